@@ -1,0 +1,3 @@
+module github.com/ompfront/ompfront
+
+go 1.26.0

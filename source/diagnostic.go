@@ -1,0 +1,100 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Severity says how sure and how grave a [Diagnostic] is. A greater value is graver.
+type Severity uint8
+
+// The severities.
+const (
+	Note    Severity = iota + 1 // advice
+	Warning                     // very likely a mistake
+	Error                       // a conforming compiler must reject this
+)
+
+// String returns "note", "warning" or "error".
+func (s Severity) String() string {
+	switch s {
+	case Note:
+		return "note"
+	case Warning:
+		return "warning"
+	case Error:
+		return "error"
+	}
+	return fmt.Sprintf("severity(%d)", uint8(s))
+}
+
+// Diagnostic is one finding about a place in a file.
+type Diagnostic struct {
+	File     *File
+	Span     Span
+	Severity Severity
+	Code     string // a readable name, such as "duplicate-clause"
+	Message  string
+	Related  []Related
+	Fix      *Fix // nil if there is none
+}
+
+// Related is another place that explains a [Diagnostic], such as a macro's definition.
+type Related struct {
+	File    *File // nil for the diagnostic's own file
+	Span    Span
+	Message string
+}
+
+// Fix mends a [Diagnostic] by edits to its file.
+type Fix struct {
+	Message string
+	Edits   []Edit
+	// Safe says that the edits keep the program's meaning, so they may be made without review.
+	Safe bool
+}
+
+// Error returns "file:line:column: severity: message [code]".
+func (d Diagnostic) Error() string {
+	text := fmt.Sprintf("%s: %s [%s]", d.Severity, d.Message, d.Code)
+	if d.File == nil {
+		return text
+	}
+	return d.File.Position(d.Span.Start).String() + ": " + text
+}
+
+// Diagnostics is a list of findings about one file. It is itself an error.
+type Diagnostics []Diagnostic
+
+// Error describes the first of the gravest findings, and counts the others.
+func (ds Diagnostics) Error() string {
+	if len(ds) == 0 {
+		return "no diagnostics"
+	}
+	text := slices.MaxFunc(ds, func(a, b Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) }).Error()
+	if len(ds) > 1 {
+		text += fmt.Sprintf(" (and %d more)", len(ds)-1)
+	}
+	return text
+}
+
+// Err returns the list if it holds an [Error], and otherwise nil.
+func (ds Diagnostics) Err() error {
+	if slices.ContainsFunc(ds, func(d Diagnostic) bool { return d.Severity == Error }) {
+		return ds
+	}
+	return nil
+}
+
+// Sorted returns the findings in source order. Of those that say the same about the same place, as the
+// readings of one directive may, only the gravest is kept.
+func (ds Diagnostics) Sorted() Diagnostics {
+	same := func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End),
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	}
+	ds = slices.Clone(ds)
+	slices.SortStableFunc(ds, func(a, b Diagnostic) int { return cmp.Or(same(a, b), cmp.Compare(b.Severity, a.Severity)) })
+	return slices.CompactFunc(ds, func(a, b Diagnostic) bool { return same(a, b) == 0 })
+}

@@ -1,0 +1,126 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// File is the text of one source file. It is safe for use by several goroutines.
+type File struct {
+	name  string
+	lang  Lang
+	text  string
+	wide  *utf16Text // nil unless the file is UTF-16
+	once  sync.Once
+	lines []Pos // where each line starts
+}
+
+// NewFile returns a file with the given content. If lang is zero, the name's extension decides the language
+// and, failing that, the content.
+func NewFile(name, content string, lang Lang) *File {
+	f := &File{name: name, lang: lang, text: content}
+	if f.wide = detectUTF16(content); f.wide != nil {
+		f.text = f.wide.decode()
+	}
+	if f.lang == 0 {
+		f.lang = detectLang(name, f.text)
+	}
+	return f
+}
+
+// Name returns the name that the file was given.
+func (f *File) Name() string { return f.name }
+
+// Lang returns the file's language, which is never zero.
+func (f *File) Lang() Lang { return f.lang }
+
+// Text returns the text that spans index. That is the file's own bytes, with any byte order mark and
+// whatever its encoding, except that UTF-16 is given as UTF-8.
+func (f *File) Text() string { return f.text }
+
+// Content returns the file's own bytes.
+func (f *File) Content() string {
+	if f.wide != nil {
+		return f.wide.raw
+	}
+	return f.text
+}
+
+// Slice returns the text of a span, cut to the file's bounds.
+func (f *File) Slice(s Span) string {
+	start := f.clamp(s.Start)
+	return f.text[start:max(start, f.clamp(s.End))]
+}
+
+func (f *File) clamp(p Pos) Pos { return min(max(p, 0), Pos(len(f.text))) }
+
+// Position is a place for display. Lines and columns count from 1.
+type Position struct {
+	File   string
+	Line   int
+	Column int // in the file's own bytes
+	Offset int // in the file's own bytes, from 0
+}
+
+// String returns "file:line:column", or "line:column" for a file with no name.
+func (p Position) String() string {
+	if p.File == "" {
+		return fmt.Sprintf("%d:%d", p.Line, p.Column)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Position returns the line and column of p.
+func (f *File) Position(p Pos) Position {
+	p = f.clamp(p)
+	line := f.Line(p)
+	offset := f.offset(p)
+	return Position{File: f.name, Line: line, Column: offset - f.offset(f.lines[line-1]) + 1, Offset: offset}
+}
+
+// offset turns a place in the text into one in the file's own bytes.
+func (f *File) offset(p Pos) int {
+	if f.wide != nil {
+		return f.wide.offset(f.text, int(p))
+	}
+	return int(p)
+}
+
+// Line returns the number of the line that holds p.
+func (f *File) Line(p Pos) int {
+	i, atStart := slices.BinarySearch(f.lineStarts(), f.clamp(p))
+	if atStart {
+		return i + 1
+	}
+	return i
+}
+
+// LineSpan returns the span of the line that holds p, without its line ending.
+func (f *File) LineSpan(p Pos) Span {
+	line := f.Line(p)
+	s := Span{f.lines[line-1], Pos(len(f.text))}
+	if line < len(f.lines) {
+		s.End = f.lines[line] - 1
+	}
+	if s.End > s.Start && f.text[s.End-1] == '\r' {
+		s.End--
+	}
+	return s
+}
+
+func (f *File) lineStarts() []Pos {
+	f.once.Do(func() {
+		f.lines = make([]Pos, 1, strings.Count(f.text, "\n")+1)
+		for at := 0; ; {
+			i := strings.IndexByte(f.text[at:], '\n')
+			if i < 0 {
+				return
+			}
+			at += i + 1
+			f.lines = append(f.lines, Pos(at))
+		}
+	})
+	return f.lines
+}
