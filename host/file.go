@@ -1,0 +1,66 @@
+package host
+
+import "github.com/ompfront/ompfront/source"
+
+// File is the skimmed code of one file.
+type File struct {
+	Source *source.File
+	Stmts  Stmts   // the outermost statements
+	Funcs  []*Func // every function with a body, lambdas and contained procedures too, in source order
+	Scope  *Scope  // the outermost scope
+	Misses []Miss  // in source order
+	// Macros holds what is known of the file's macros. It is nil for a file that is not preprocessed.
+	Macros Macros
+}
+
+// Macros answers for the macros of a file, its options and the headers that were found.
+type Macros interface {
+	// Has reports whether name is a macro anywhere in the file, under any condition.
+	Has(name string) bool
+	// Expand returns the tokens with macros replaced as at the tokens' place, under the condition. If the
+	// result depends on an open condition, ok is false.
+	Expand(tokens []source.Token, under *Cond) (expanded []source.Token, ok bool)
+}
+
+// Miss is text that looks meant as OpenMP but is not read as its author expects, such as
+// "#pragma parallel for", "!omp" or a directive's tail past column 72.
+type Miss struct {
+	Kind    MissKind
+	Span    source.Span
+	Message string      // what the compiler does with it, and why
+	Fix     *source.Fix // nil if the intent is unclear
+}
+
+// MissKind says what a compiler does with a [Miss].
+type MissKind uint8
+
+// The kinds of miss.
+const (
+	IgnoredDirective MissKind = iota + 1 // it is skipped in silence, wholly or in part
+	ProseAsCode                          // a remark after the "!$" sentinel is compiled
+)
+
+// Func is a function, a lambda or a Fortran program unit that can hold executable statements.
+type Func struct {
+	Kind FuncKind
+	Name string // without any qualifier, as spelled; empty for a lambda
+	// Qualifier names the namespaces and classes, or the Fortran module, around the name, as in "a::b".
+	Qualifier string
+	NameSpan  source.Span
+	Stmt      *Stmt   // the definition, whose Body holds the function's statements
+	Outer     *Func   // the function that holds this lambda or contained procedure
+	Params    []*Decl // one for each parameter; an unnamed one has an empty name
+	Template  bool    // it is a template, or inside one
+	Pure      bool    // a pure or elemental procedure
+}
+
+// FuncKind says what sort of function a [Func] is.
+type FuncKind uint8
+
+// The kinds of function.
+const (
+	Procedure FuncKind = iota
+	Main               // C's main, or a Fortran main program
+	Method             // a C++ member function, as far as can be seen
+	Lambda
+)
