@@ -21,3 +21,11 @@ func (c *Cond) Implies(d *Cond) bool { return true }
 
 // String returns the condition as the expression of an #if, or "" for nil.
 func (c *Cond) String() string { return "" }
+
+// Or returns the condition that at least one holds.
+func (c *Cond) Or(d *Cond) *Cond { return nil }
+
+// Given returns what is left of the condition once some macros are known: nil if it then holds, and a Cond that
+// is not [Cond.Possible] if it fails. macro tells whether a name is known, and if so whether it is defined and
+// as what text.
+func (c *Cond) Given(macro func(name string) (value string, defined, known bool)) *Cond { return c }

@@ -37,3 +37,7 @@ func (v Value) Int64() (int64, bool) {
 // Eval evaluates an expression that stands at the statement, with the macros, enumerators, constant integers
 // and Fortran parameters that are visible there.
 func (s *Stmt) Eval(expr []source.Token) Value { return Value{} }
+
+// EvalWith is like [Stmt.Eval], but first asks given for the value of each name; nil means that it has none.
+// A name with members or qualifiers, such as "a.b", "a%b" or "n::x", is asked as a whole. s may be nil.
+func (s *Stmt) EvalWith(expr []source.Token, given func(name string) *big.Int) Value { return Value{} }

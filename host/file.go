@@ -11,6 +11,7 @@ type File struct {
 	Misses []Miss  // in source order
 	// Macros holds what is known of the file's macros. It is nil for a file that is not preprocessed.
 	Macros Macros
+	Marks  []LineMark // the file's #line directives and line markers, in source order; see [File.Presumed]
 }
 
 // Macros answers for the macros of a file, its options and the headers that were found.
