@@ -2,43 +2,138 @@ package scan
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ompfront/ompfront/source"
 )
 
 // Tokens appends the tokens of text to dst. The text starts at base in its file. In C and C++ it may hold
-// comments and spliced lines; in Fortran it is one free-form line, which "!" ends.
+// comments and spliced lines, and a digraph is given the Text of the sign that it stands for. In Fortran it is
+// one free-form line, which "!" ends. Only a token that a splice runs through costs an allocation.
 func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) []source.Token {
-	fortran := lang.IsFortran()
-	var flags source.TokenFlags
+	if lang.IsFortran() {
+		return fortranTokens(dst, text, base)
+	}
 	for i := 0; i < len(text); {
-		c, end, kind := text[i], i+1, source.Punct
-		switch {
-		case c <= ' ' || c == '\\':
-			i, flags = i+1, source.Spaced
-			continue
-		case fortran && c == '!', !fortran && strings.HasPrefix(text[i:], "//"):
-			return dst
-		case c >= '0' && c <= '9', isLetter(c):
-			for end < len(text) && (isLetter(text[end]) || text[end] >= '0' && text[end] <= '9') {
-				end++
+		var flags source.TokenFlags
+		if classes[text[i]]&mayBeBlank != 0 {
+			spaced := false
+			if i, spaced = SkipBlanks(text, i, true); i == len(text) {
+				break
 			}
-			if kind = source.Number; isLetter(c) {
-				kind = source.Ident
+			if spaced {
+				flags = source.Spaced
 			}
-		case c == '"' || c == '\'':
-			end, kind = end+strings.IndexByte(text[end:], c)+1, source.String
-		case fortran && c == '.':
-			end += strings.IndexByte(text[end:], c) + 1
-		case i+2 <= len(text) && strings.Contains(" :: -> ++ -- && || == != <= >= << >> += -= *= /= ## ** ", " "+text[i:i+2]+" ") && (fortran || text[i:i+2] != "**"):
-			end++
 		}
-		dst = append(dst, source.Token{Text: text[i:end], Span: source.Span{Start: base + source.Pos(i), End: base + source.Pos(end)}, Kind: kind, Flags: flags})
-		i, flags = end, 0
+		spelling, end, kind := CToken(text, i)
+		dst = append(dst, source.Token{Text: spelling, Span: spanAt(base, i, end), Kind: kind, Flags: flags})
+		i = end
 	}
 	return dst
 }
 
-func isLetter(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c == '$' || c >= 0x80
+func spanAt(base source.Pos, start, end int) source.Span {
+	return source.Span{Start: base + source.Pos(start), End: base + source.Pos(end)}
+}
+
+// BOM is the byte order mark in UTF-8.
+const BOM = "\xef\xbb\xbf"
+
+// The classes of a byte.
+const (
+	letter     = 1 << iota // also "_" and "$"
+	digit                  //
+	blank                  // within a line
+	mayBeBlank             // it may start a blank, a comment, a splice or a byte order mark
+	alone                  // a C sign that no longer sign starts with
+)
+
+var classes = func() (table [256]uint8) {
+	for class, members := range map[uint8]string{
+		letter:     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$",
+		digit:      "0123456789",
+		blank:      " \t\r\f\v\x00",
+		mayBeBlank: " \t\r\f\v\x00\n/\\" + BOM[:1],
+		alone:      "()[]{},;?~",
+	} {
+		for i := range len(members) {
+			table[members[i]] |= class
+		}
+	}
+	return table
+}()
+
+// IsNameByte reports whether c is an ASCII letter or digit, "_" or "$".
+func IsNameByte(c byte) bool { return classes[c]&(letter|digit) != 0 }
+
+// byteAt returns the byte at i, or 0 past the end.
+func byteAt(text string, i int) byte {
+	if i < len(text) {
+		return text[i]
+	}
+	return 0
+}
+
+// endOfRun returns the end of the bytes of a class that start at i.
+func endOfRun(text string, i int, class uint8) int {
+	for i < len(text) && classes[text[i]]&class != 0 {
+		i++
+	}
+	return i
+}
+
+// endOfName returns the end of the name that goes on at i.
+func endOfName(text string, i int) int {
+	for {
+		if i = endOfRun(text, i, letter|digit); i == len(text) || text[i] < utf8.RuneSelf && text[i] != '\\' {
+			return i
+		}
+		size := wideLetter(text[i:])
+		if size == 0 {
+			return i
+		}
+		i += size
+	}
+}
+
+// wideLetter returns the size of the letter beyond ASCII that starts text, in UTF-8 or as the opening of a
+// universal character name, or 0. Look-alikes of blanks, quotes and dashes are no letters.
+func wideLetter(text string) int {
+	if text[0] == '\\' {
+		if byteAt(text, 1)|0x20 == 'u' && strings.IndexByte("0123456789abcdefABCDEF", byteAt(text, 2)) >= 0 {
+			return 2
+		}
+		return 0
+	}
+	r, size := utf8.DecodeRuneInString(text)
+	if r >= utf8.RuneSelf && r != utf8.RuneError && unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.So) {
+		return size
+	}
+	return 0
+}
+
+// otherToken reads a name that starts beyond ASCII, or else one stray character.
+func otherToken(text string, i int) (end int, kind source.TokenKind) {
+	if end = endOfName(text, i); end > i {
+		return end, source.Ident
+	}
+	_, size := utf8.DecodeRuneInString(text[i:])
+	return i + size, source.Invalid
+}
+
+// endOfLine returns the place of the next newline, or the end of the text.
+func endOfLine(text string, i int) int {
+	if n := strings.IndexByte(text[i:], '\n'); n >= 0 {
+		return i + n
+	}
+	return len(text)
+}
+
+// beforeCR steps back over the carriage return of a line that ends at end.
+func beforeCR(text string, end int) int {
+	if text[end-1] == '\r' {
+		return end - 1
+	}
+	return end
 }
