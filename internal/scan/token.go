@@ -13,7 +13,7 @@ import (
 // one free-form line, which "!" ends. Only a token that a splice runs through costs an allocation.
 func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) []source.Token {
 	if lang.IsFortran() {
-		return fortranTokens(dst, text, base)
+		return fortranTokens(dst, text, base, false)
 	}
 	for i := 0; i < len(text); {
 		var flags source.TokenFlags
