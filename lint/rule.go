@@ -1,0 +1,35 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/ompfront/ompfront/source"
+)
+
+// Rule is one check.
+type Rule struct {
+	Code    string // a readable name, such as "shared-write"
+	Summary string // one line, in lower case, with no full stop
+	Doc     string // a short paragraph: why it matters, and what to do
+	// Severity is that of a finding that names none. Zero means a warning.
+	Severity source.Severity
+	// Optional says that the rule runs only if [Options.Select] asks for it.
+	Optional bool
+	// Run checks one file. It may be called for several files at once.
+	Run func(*Pass)
+}
+
+// Rules returns the built-in rules, sorted by code.
+func Rules() []Rule { return slices.Clone(builtin()) }
+
+var builtin = sync.OnceValue(func() []Rule {
+	rules := slices.Concat(
+		restrictionRules(),
+		mistakeRules(),
+		selectorRules(),
+	)
+	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Compare(a.Code, b.Code) })
+	return rules
+})
