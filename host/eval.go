@@ -2,6 +2,7 @@ package host
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/ompfront/ompfront/source"
 )
@@ -35,9 +36,35 @@ func (v Value) Int64() (int64, bool) {
 }
 
 // Eval evaluates an expression that stands at the statement, with the macros, enumerators, constant integers
-// and Fortran parameters that are visible there.
-func (s *Stmt) Eval(expr []source.Token) Value { return Value{} }
+// and Fortran parameters that are visible there. A C const integer with a constant initializer counts as
+// constant, since compilers fold it. A name that #if arms give different values is [Unknown].
+func (s *Stmt) Eval(expr []source.Token) Value { return s.EvalWith(expr, nil) }
 
 // EvalWith is like [Stmt.Eval], but first asks given for the value of each name; nil means that it has none.
 // A name with members or qualifiers, such as "a.b", "a%b" or "n::x", is asked as a whole. s may be nil.
-func (s *Stmt) EvalWith(expr []source.Token, given func(name string) *big.Int) Value { return Value{} }
+func (s *Stmt) EvalWith(expr []source.Token, given func(name string) *big.Int) Value {
+	e := evaluator{given: given}
+	at := place{lang: guessLang(expr)}
+	if s != nil && s.Scope != nil {
+		at = place{s.Scope, s.Span.End, s.Cond, s.Lang()}
+		if s.Head.Len() > 0 {
+			at.pos = s.Head.End
+		}
+	}
+	v := e.eval(expr, at)
+	result := Value{Kind: ValueKind(v.Kind), Needs: slices.Clone(v.Needs)}
+	if v.Int != nil {
+		result.Int = new(big.Int).Set(v.Int)
+	}
+	return result
+}
+
+// guessLang tells Fortran from C++ by its operators, for an expression that stands in no file.
+func guessLang(expr []source.Token) source.Lang {
+	for _, t := range expr {
+		if t.Kind == source.Punct && (t.Text == "**" || t.Text == "/=" || len(t.Text) > len("...") && t.Text[0] == '.') {
+			return source.FortranFree
+		}
+	}
+	return source.CPP
+}

@@ -1,6 +1,10 @@
 package host
 
-import "github.com/ompfront/ompfront/source"
+import (
+	"sync"
+
+	"github.com/ompfront/ompfront/source"
+)
 
 // File is the skimmed code of one file.
 type File struct {
@@ -12,6 +16,8 @@ type File struct {
 	// Macros holds what is known of the file's macros. It is nil for a file that is not preprocessed.
 	Macros Macros
 	Marks  []LineMark // the file's #line directives and line markers, in source order; see [File.Presumed]
+
+	values sync.Map // the value of each *Decl that has been evaluated
 }
 
 // Macros answers for the macros of a file, its options and the headers that were found.

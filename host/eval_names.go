@@ -1,0 +1,272 @@
+package host
+
+import (
+	"math/big"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/ompfront/ompfront/internal/consteval"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// place is where the names of an expression are looked up.
+type place struct {
+	scope *Scope // nil if there is none
+	pos   source.Pos
+	cond  *Cond
+	lang  source.Lang
+}
+
+// evaluator gives names their values.
+type evaluator struct {
+	given func(name string) *big.Int
+	known map[*Decl]consteval.Value // Unknown while a declaration is being evaluated, which ends cycles
+	depth int
+}
+
+// runtimeConstants are the names in omp.h and omp_lib that have one value in the specification.
+var runtimeConstants = map[string]int64{
+	"omp_initial_device": -1,
+	"omp_sync_hint_none": 0, "omp_sync_hint_uncontended": 1, "omp_sync_hint_contended": 2,
+	"omp_sync_hint_nonspeculative": 4, "omp_sync_hint_speculative": 8,
+	"omp_lock_hint_none": 0, "omp_lock_hint_uncontended": 1, "omp_lock_hint_contended": 2,
+	"omp_lock_hint_nonspeculative": 4, "omp_lock_hint_speculative": 8,
+	"omp_sched_static": 1, "omp_sched_dynamic": 2, "omp_sched_guided": 3, "omp_sched_auto": 4,
+}
+
+func (e *evaluator) eval(expr []source.Token, at place) consteval.Value {
+	if at.scope != nil && at.scope.File.Macros != nil {
+		// A macro whose value is open stays a name, and is then Unknown.
+		if expanded, ok := at.scope.File.Macros.Expand(expr, at.cond); ok {
+			expr = expanded
+		}
+	}
+	return consteval.Eval(expr, consteval.Env{
+		Lang: at.lang,
+		Name: func(name string) consteval.Value { return e.name(name, at) },
+		Call: func(name string, args []consteval.Value) (consteval.Value, bool) { return e.call(name, args, at) },
+	})
+}
+
+// maxRivals bounds the declarations of one name that are compared.
+const maxRivals = limit.Readings
+
+// lookup returns the declarations that a name may stand for.
+func (at place) lookup(name string) []*Decl {
+	if at.scope == nil {
+		return nil
+	}
+	return slices.DeleteFunc(at.scope.LookupAll(name, at.pos), func(d *Decl) bool { return at.cond.Excludes(condOf(d)) })
+}
+
+func condOf(d *Decl) *Cond {
+	if d.Stmt == nil {
+		return nil
+	}
+	return d.Stmt.Cond
+}
+
+func (e *evaluator) name(name string, at place) consteval.Value {
+	if e.given != nil {
+		if n := e.given(name); n != nil {
+			return consteval.Value{Kind: consteval.Constant, Int: n}
+		}
+	}
+	if i := strings.IndexAny(name, ".-%:"); i > 0 {
+		return e.member(name, name[:i], at)
+	}
+	decls := at.lookup(name)
+	if len(decls) == 0 || decls[0].Kind == Imported {
+		return undeclared(name, at.lang)
+	}
+	v := e.decl(decls[0])
+	for i, d := range decls[1:] {
+		other := e.decl(d)
+		if i >= maxRivals || other.Kind != v.Kind || v.Int != nil && v.Int.Cmp(other.Int) != 0 {
+			return consteval.Needing(consteval.Unknown, name)
+		}
+	}
+	return v
+}
+
+func undeclared(name string, lang source.Lang) consteval.Value {
+	key := name
+	if lang.IsFortran() {
+		key = strings.ToLower(name)
+	}
+	if n, ok := runtimeConstants[key]; ok {
+		return consteval.Int(n)
+	}
+	if name == "this" && lang == source.CPP {
+		return consteval.Needing(consteval.RunTime, name)
+	}
+	return consteval.Needing(consteval.Unknown, name)
+}
+
+// member evaluates a name with members or qualifiers, which starts with base.
+func (e *evaluator) member(name, base string, at place) consteval.Value {
+	kind := e.name(base, at).Kind
+	rest := strings.ToLower(name[len(base):])
+	if inner, qualified := strings.CutPrefix(name[len(base):], "::"); qualified && kind != consteval.Dependent {
+		if decls := at.lookup(inner); len(decls) == 1 && qualifies(base, decls[0]) {
+			return e.decl(decls[0])
+		}
+		kind = consteval.Unknown
+	}
+	if kind != consteval.RunTime && kind != consteval.Dependent || rest == "%kind" || rest == "%len" {
+		kind = consteval.Unknown
+	}
+	return consteval.Needing(kind, name)
+}
+
+// qualifies reports whether name is that of the enumeration, class or namespace that holds d.
+func qualifies(name string, d *Decl) bool {
+	if d.Scope.Stmt != nil && d.Scope.Stmt.Name == name {
+		return true
+	}
+	return d.Kind == Enumerator && d.Stmt != nil && len(d.Stmt.Decls) > 0 && d.Stmt.Decls[0].Name == name
+}
+
+func (e *evaluator) call(name string, args []consteval.Value, at place) (v consteval.Value, ok bool) {
+	if strings.ContainsAny(name, ".-%:") {
+		v = e.name(name, at)
+	} else if decls := at.lookup(name); len(decls) == 0 || decls[0].Has(Implicit) {
+		return v, false
+	} else if slices.ContainsFunc(decls, func(d *Decl) bool { return mayFold(d, at.lang) }) {
+		v = consteval.Needing(consteval.Unknown, name)
+	} else {
+		v = consteval.Needing(consteval.RunTime, name)
+	}
+	for _, arg := range args {
+		v = consteval.Merge(v, arg)
+	}
+	return v, true
+}
+
+// mayFold reports whether a name with arguments may be constant. A Fortran scalar there may be an intrinsic
+// function that was given a type.
+func mayFold(d *Decl, lang source.Lang) bool {
+	if lang.IsFortran() && d.Kind == Variable {
+		return !d.Has(Array)
+	}
+	return d.Has(Constexpr) || d.Kind != FuncName && !d.IsVariable()
+}
+
+// decl returns the value of a declared name, and remembers it.
+func (e *evaluator) decl(d *Decl) consteval.Value {
+	shared := &d.Scope.File.values
+	if v, ok := shared.Load(d); ok && e.given == nil {
+		return v.(consteval.Value)
+	}
+	if v, ok := e.known[d]; ok {
+		return v
+	}
+	v := consteval.Needing(consteval.Unknown, d.Name)
+	if e.depth > limit.Statements {
+		return v
+	}
+	if e.known == nil {
+		e.known = map[*Decl]consteval.Value{}
+	}
+	e.known[d] = v
+	e.depth++
+	v = e.compute(d)
+	e.depth--
+	if e.known[d] = v; e.given == nil {
+		shared.Store(d, v)
+	}
+	return v
+}
+
+func (e *evaluator) compute(d *Decl) consteval.Value {
+	kind := consteval.Unknown
+	switch {
+	case d.Kind == TemplateParameter:
+		kind = consteval.Dependent
+	case d.Kind == Enumerator && d.Init.IsZero():
+		return e.implicitEnumerator(d)
+	case d.Kind == Enumerator || d.Kind == NamedConstant || d.IsVariable() && isFixed(d):
+		v := e.initializer(d)
+		if v.Kind != consteval.RunTime && v.Kind != consteval.Unknown {
+			return v
+		}
+		if d.IsVariable() && !d.Has(Constexpr) {
+			kind = v.Kind
+		}
+	case d.Has(Implicit) && mayHide(d.Scope):
+	case d.IsVariable():
+		kind = consteval.RunTime
+	}
+	return consteval.Needing(kind, d.Name)
+}
+
+// isFixed reports whether a C or C++ variable keeps the value of its initializer.
+func isFixed(d *Decl) bool {
+	if d.Scope.File.Source.Lang().IsFortran() || d.Kind == Parameter || d.Has(Volatile) {
+		return false
+	}
+	return d.Has(Constexpr) || d.Has(Const) && !d.Has(Pointer|Reference|Extern) && (d.Kind == Variable || d.Has(Static))
+}
+
+// mayHide reports whether a name that looks implicitly typed may be declared out of sight.
+func mayHide(s *Scope) bool {
+	for ; s != nil; s = s.Outer {
+		if s.Open {
+			return true
+		}
+	}
+	return false
+}
+
+// implicitEnumerator counts on from the last enumerator that has an initializer.
+func (e *evaluator) implicitEnumerator(d *Decl) consteval.Value {
+	name, steps := d.Name, int64(0)
+	for ; d.Init.IsZero() && d.Previous != nil; d = d.Previous {
+		steps++
+	}
+	if d.Stmt != nil && holdsPreprocessorLine(d.Scope.File.Source.Slice(d.Stmt.Span)) {
+		return consteval.Needing(consteval.Unknown, name)
+	}
+	if d.Init.IsZero() {
+		return consteval.Int(steps)
+	}
+	v := e.decl(d)
+	if v.Kind == consteval.Constant {
+		v.Int = new(big.Int).Add(v.Int, big.NewInt(steps))
+	}
+	return v
+}
+
+func holdsPreprocessorLine(text string) bool { return strings.Contains(text, "#") }
+
+func (e *evaluator) initializer(d *Decl) consteval.Value {
+	file := d.Scope.File.Source
+	if d.Init.IsZero() || d.Has(Array) || d.Type == Aggregate || holdsPreprocessorLine(file.Slice(d.Init)) {
+		return consteval.Value{}
+	}
+	v := e.eval(tokensOf(d, d.Init), place{d.Scope, d.Init.End, condOf(d), file.Lang()})
+	switch {
+	case v.Kind == consteval.Constant && (d.Type == Real || d.Type == Complex):
+		return consteval.Value{Kind: consteval.OtherLiteral}
+	case v.Kind == consteval.OtherLiteral && (d.Type == Integer || d.Type == UnknownType):
+		return consteval.Value{}
+	case d.IsVariable() && d.Stmt != nil:
+		const longestType = 100
+		start := d.Stmt.Head.Start
+		return consteval.Convert(tokensOf(d, source.Span{Start: start, End: min(d.Span.Start, start+longestType)}), v)
+	}
+	return v
+}
+
+// tokensOf returns the tokens in a span of a declaration.
+func tokensOf(d *Decl, span source.Span) []source.Token {
+	if s := d.Stmt; s != nil && s.Joined != nil && s.Head.Contains(span) {
+		tokens := s.Joined[sort.Search(len(s.Joined), func(i int) bool { return s.Joined[i].Span.Start >= span.Start }):]
+		return tokens[:sort.Search(len(tokens), func(i int) bool { return tokens[i].Span.End > span.End })]
+	}
+	file := d.Scope.File.Source
+	return scan.Tokens(nil, file.Slice(span), span.Start, file.Lang())
+}

@@ -1,0 +1,187 @@
+// Package cond holds preprocessor conditions, and decides with bounded effort how two of them relate.
+//
+// An atom speaks of a macro that no visible #define has settled, so it means the same wherever it stands.
+package cond
+
+import (
+	"github.com/ompfront/ompfront/internal/namehash"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Expr is a condition. It never changes, and nil always holds.
+type Expr struct {
+	op       op
+	possible bool   // it is known that it can hold
+	names    uint64 // one bit for each name in its atoms, by hash
+	x, y     *Expr  // the operands; for an arm, the condition around its #if and its own test
+
+	// Conjunctions and arms form a tree, in which x is the parent.
+	depth int32
+	jump  *Expr // an ancestor, chosen so that climbing takes logarithmic time
+	prev  *Expr // the arm before this one
+	first *Expr // the first arm of the same #if
+
+	text    string // an atom's name, or an arm's test as written
+	version int32  // tells apart the atoms of a name that was changed out of sight
+	bound   int64
+	tokens  []source.Token // of an opaque atom
+}
+
+type op uint8
+
+const (
+	opFalse op = iota
+	opNot
+	opAnd
+	opOr
+	opArm     // x and y hold, and no earlier arm's test does
+	opDefined // the macro is defined
+	opEqual   // its value is bound
+	opAtMost  // its value is at most bound
+	opOpaque  // any other test, known by its text
+)
+
+var never Expr
+
+// False returns the condition that never holds. Whatever is plainly false is this very pointer.
+func False() *Expr { return &never }
+
+// Defined returns the condition that a macro is defined. See [Env.Variable] for the version.
+func Defined(name string, version int) *Expr { return atom(opDefined, name, version, 0) }
+
+// Opaque returns a condition of which nothing is known, but that it equals those with its text and version.
+func Opaque(text string, version int) *Expr { return atom(opOpaque, text, version, 0) }
+
+func atom(op op, name string, version int, bound int64) *Expr {
+	bit := uint64(1) << (namehash.Of(name) % 64)
+	return &Expr{op: op, possible: true, names: bit, text: name, version: int32(version), bound: bound}
+}
+
+// Not returns the opposite condition.
+func Not(e *Expr) *Expr {
+	switch {
+	case e == nil:
+		return False()
+	case e.op == opFalse:
+		return nil
+	case e.op == opNot:
+		return e.x
+	}
+	return &Expr{op: opNot, possible: e.op >= opDefined, names: e.names, x: e}
+}
+
+// And returns the condition that both hold.
+func And(c, d *Expr) *Expr {
+	switch {
+	case c == False() || within(c, d):
+		return c
+	case d == False() || within(d, c):
+		return d
+	}
+	return child(opAnd, c, d)
+}
+
+// Or returns the condition that at least one holds.
+func Or(c, d *Expr) *Expr {
+	switch {
+	case c == False() || within(c, d):
+		return d
+	case d == False() || within(d, c):
+		return c
+	case c.op == opArm && d.op == opArm && (isElseOf(c, d) || isElseOf(d, c)):
+		return c.x
+	}
+	return &Expr{op: opOr, possible: c.possible || d.possible, names: c.names | d.names, x: c, y: d}
+}
+
+func isElseOf(c, d *Expr) bool { return c.y == nil && c.prev == d && d.prev == nil }
+
+// child makes a node of the tree. Its jump pointer follows Myers' applicative random-access stack.
+func child(op op, parent, test *Expr) *Expr {
+	e := &Expr{op: op, x: parent, y: test, depth: depthOf(parent) + 1, jump: parent}
+	e.names = namesOf(parent) | namesOf(test)
+	if depthOf(parent) > 0 && depthOf(parent.jump) > 0 &&
+		parent.depth-parent.jump.depth == parent.jump.depth-depthOf(parent.jump.jump) {
+		e.jump = parent.jump.jump
+	}
+	return e
+}
+
+func depthOf(e *Expr) int32 {
+	if e == nil {
+		return 0
+	}
+	return e.depth
+}
+
+func namesOf(e *Expr) uint64 {
+	if e == nil {
+		return 0
+	}
+	return e.names
+}
+
+// ancestor returns e's ancestor at the given depth, or e if it is not that deep.
+func ancestor(e *Expr, depth int32) *Expr {
+	for depthOf(e) > depth {
+		if depthOf(e.jump) >= depth {
+			e = e.jump
+		} else {
+			e = e.x
+		}
+	}
+	return e
+}
+
+// within reports whether inner is outer, or was made by narrowing it.
+func within(inner, outer *Expr) bool {
+	return outer == nil || ancestor(inner, outer.depth) == outer
+}
+
+// rivals reports whether c and d lie in different arms of one #if.
+func rivals(c, d *Expr) bool {
+	depth := min(depthOf(c), depthOf(d))
+	c, d = ancestor(c, depth), ancestor(d, depth)
+	for c != d && depthOf(c) > 1 && c.x != d.x {
+		if c.jump != d.jump && depthOf(c.jump) > 0 {
+			c, d = c.jump, d.jump
+		} else {
+			c, d = c.x, d.x
+		}
+	}
+	return c != d && depth > 0 && c.first != nil && c.first == d.first
+}
+
+// Chain makes the conditions of the arms of one #if.
+type Chain struct {
+	Outer  *Expr // the condition around the #if
+	last   *Expr
+	closed bool
+}
+
+// Closed reports whether no further arm can be chosen.
+func (c *Chain) Closed() bool { return c.closed || c.Outer == False() }
+
+// Next returns the whole condition of the next arm, or [False] if that can never be chosen. The test of an
+// #else is nil. If written is not empty, it is shown for the test.
+func (c *Chain) Next(test *Expr, written string) *Expr {
+	if c.Closed() || test == False() {
+		return False()
+	}
+	if c.closed = test == nil; c.closed && c.last == nil {
+		return c.Outer
+	}
+	arm := child(opArm, c.Outer, test)
+	arm.text, arm.prev, arm.first = written, c.last, arm
+	around := c.Outer
+	if c.last != nil {
+		around, arm.first = c.last, c.last.first
+		arm.names |= c.last.names
+	}
+	independent := test != nil && test.possible && test.names&namesOf(around) == 0
+	if !independent && !Possible(arm) {
+		return False()
+	}
+	arm.possible, c.last = true, arm
+	return arm
+}
