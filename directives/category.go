@@ -65,6 +65,7 @@ const (
 	TaskGenerating                        // makes explicit tasks
 	LoopTransforming                      // replaces its loops with others
 	DeviceAffecting                       // runs on a device or changes its data
+	ContextMatching                       // can be named in a selector's construct set
 	Cancellable                           // can be named by cancel
 
 	// The properties of clauses.

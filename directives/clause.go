@@ -8,14 +8,27 @@ import (
 
 type clauseRow struct {
 	name       string
-	history    History
+	on         on
+	form       form
+	variant    *variant // another form, which the clause has on some directives
+	repeatable bool
 	languages  languages
 	properties Property
 	route      route
-	on         [numKinds]uint8
 	summary    string
 }
 
+// on gives the directives that take a clause, each with the first version in which it does.
+type on [numKinds]Version
+
+// variant is a second meaning of a clause's name.
+type variant struct {
+	on      []Kind
+	form    form
+	history History
+}
+
+// route says which of a compound directive's leaves a clause goes to, of those that take it.
 type route uint8
 
 const (
@@ -27,10 +40,12 @@ const (
 // Clauses yields every clause in alphabetical order.
 func Clauses() iter.Seq[ClauseKind] { return upTo(numClauses) }
 
+var clauseInitials = initials(numClauses)
+
 // LookupClause returns the clause with a name in lower case, or zero.
 func LookupClause(name string) ClauseKind {
-	for c := range Clauses() {
-		if c.String() == name {
+	for c, end := clauseInitials.of(name); c < end; c++ {
+		if clauses[c].name == name {
 			return c
 		}
 	}
@@ -46,13 +61,24 @@ func (c ClauseKind) String() string { return c.row().name }
 func (c ClauseKind) Summary() string { return c.row().summary }
 
 // History returns the versions that have the clause on any directive.
-func (c ClauseKind) History() History { return c.row().history }
+func (c ClauseKind) History() History {
+	var h History
+	for _, v := range &c.row().on {
+		if v != 0 && (h.Added == 0 || v < h.Added) {
+			h.Added = v
+		}
+	}
+	return h
+}
 
 // In reports whether the language has the clause.
 func (c ClauseKind) In(lang source.Lang) bool { return c.row().languages.has(lang) }
 
 // Has reports whether the clause has any of the properties.
 func (c ClauseKind) Has(p Property) bool { return c.row().properties&p != 0 }
+
+// ModifiersFollow reports whether the clause's modifiers are written after its arguments, as linear's are.
+func (c ClauseKind) ModifiersFollow() bool { return c.row().form.follow }
 
 // Directives yields the leaf directives that take the clause, in alphabetical order.
 func (c ClauseKind) Directives() iter.Seq[Kind] {
@@ -63,9 +89,4 @@ func (c ClauseKind) Directives() iter.Seq[Kind] {
 			}
 		}
 	}
-}
-
-// ModifiersFollow reports whether the clause's modifiers are written after its arguments, as linear's are.
-func (c ClauseKind) ModifiersFollow() bool {
-	return c == ClauseLinear || c == ClauseAligned || c == ClauseDefault || c == ClauseDefaultmap
 }

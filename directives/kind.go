@@ -2,6 +2,7 @@ package directives
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/ompfront/ompfront/source"
 )
@@ -119,6 +120,9 @@ func (k Kind) Clauses() iter.Seq[ClauseKind] {
 		}
 	}
 }
+
+// Groups yields the sets of the directive's clauses that are required or exclude each other.
+func (k Kind) Groups() iter.Seq[Group] { return slices.Values(*row(groups[:], k)) }
 
 // Allows reports whether the directive takes the clause in any version.
 func (k Kind) Allows(c ClauseKind) bool { return k < numKinds && c.row().on[k] != 0 }

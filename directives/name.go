@@ -105,32 +105,37 @@ func (n Name) Ending(lang source.Lang) Ending {
 	return NoEnd
 }
 
-// Allows reports whether the directive takes the clause in any version.
-func (n Name) Allows(c ClauseKind) bool {
-	if n.end && !c.Has(EndClause) {
-		return false
-	}
-	return slices.ContainsFunc(n.Leaves(), func(k Kind) bool { return k.Allows(c) })
-}
-
 // String returns the name in lower case, with one blank between its words.
 func (n Name) String() string {
 	if n.n <= 1 && !n.end {
 		return n.spell(n.First())
 	}
-	words := make([]string, 0, maxLeaves+1)
+	var b strings.Builder
 	if n.end {
-		words = append(words, "end")
+		b.WriteString("end ")
 	}
-	for _, k := range n.Leaves() {
-		words = append(words, strings.TrimPrefix(n.spell(k), "begin "))
+	for i, k := range n.Leaves() {
+		switch {
+		case i == 0:
+		case n.fortran && n.hasPair(Task, Loop): // with a blank it would read as taskloop
+			b.WriteByte('+')
+		default:
+			b.WriteByte(' ')
+		}
+		b.WriteString(n.spell(k))
 	}
-	return strings.Join(words, " ")
+	return b.String()
 }
 
+// spell returns the words of a leaf as they stand in the name.
 func (n Name) spell(k Kind) string {
-	if k == For && n.fortran {
+	switch {
+	case k == For && n.fortran:
 		return "do"
+	case k == TargetData && n.n > 1:
+		return "target_data"
+	case n.end:
+		return strings.TrimPrefix(k.String(), "begin ")
 	}
 	return k.String()
 }

@@ -12,6 +12,8 @@ const (
 	ShapeStatement            // one Expr, which may be an assignment, a call or an initialization
 	ShapeKeyword              // one Keyword
 	ShapeSchedule             // a Keyword, and perhaps an Expr
+	ShapeDependence           // a Keyword, or an Item after a modifier
+	ShapeIteration            // the Exprs of an iteration vector, or none after source
 	ShapeName                 // one Item, which is an identifier
 	ShapeVariables            // one Item or more, each a variable or a part of one
 	ShapeLocator              // one Item, which is any expression that names storage
