@@ -3,6 +3,7 @@ package ast
 import (
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
@@ -21,6 +22,8 @@ type Frame struct {
 	When   int // as in [Variant]
 	// Directive is the construct. It is nil if a metadirective chose a variant that governs no statement.
 	Directive *Directive
+
+	levels atomic.Pointer[levelState] // kept once asked for
 }
 
 // Frames yields the frames, innermost first.
