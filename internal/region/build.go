@@ -1,0 +1,160 @@
+// Package region parses a skimmed file's directives and ties each to the statements that it governs.
+package region
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/prune"
+	"github.com/ompfront/ompfront/internal/syntax"
+	"github.com/ompfront/ompfront/source"
+)
+
+type builder struct {
+	ctx     context.Context
+	code    *host.File
+	opts    syntax.Options
+	regions []*ast.Region
+	byStmt  map[*host.Stmt]*ast.Region
+	// holds marks the statements with a directive somewhere in them.
+	holds map[*host.Stmt]bool
+	// faults keeps what is wrong in a metadirective until its dead variants are known.
+	faults map[*ast.Region]source.Diagnostics
+	// loose has the begin and end directives that found no partner among their siblings.
+	loose       []looseEnd
+	tooDeep     bool
+	diagnostics source.Diagnostics
+}
+
+// Build returns the file's tree, with the skimmer's diagnostics and its own. If ctx ends, it has no regions.
+func Build(ctx context.Context, code *host.File, found source.Diagnostics, opts syntax.Options) *ast.File {
+	b := &builder{ctx: ctx, code: code, opts: opts, diagnostics: found}
+	b.parse(code.Stmts)
+	if ctx.Err() != nil {
+		return ast.NewFile(code, nil, nil)
+	}
+	b.tie(code.Stmts, 0)
+	b.settleLoose()
+	var pruner *prune.Pruner
+	f := ast.NewFile(code, b.regions, func(r *ast.Region) {
+		if r.Directive.Category() != directives.Meta {
+			r.Variants = []ast.Variant{{Directive: r.Directive, Contexts: r.Contexts()}}
+			b.checkBody(r)
+			return
+		}
+		if pruner == nil {
+			pruner = prune.New(code, b.regions)
+		}
+		r.Variants = pruner.Variants(r)
+		b.excuseDeadVariants(r)
+		b.checkBody(r)
+		dropUnusedBody(r)
+	})
+	f.Diagnostics = append(f.Diagnostics, b.diagnostics...).Sorted()
+	return f
+}
+
+// parse makes a region for each directive, in source order.
+func (b *builder) parse(list host.Stmts) {
+	for _, s := range list {
+		if s.Kind != host.Directive {
+			b.parse(s.Body)
+			continue
+		}
+		if b.ctx.Err() != nil {
+			break
+		}
+		if b.byStmt == nil {
+			b.byStmt, b.holds, b.faults = map[*host.Stmt]*ast.Region{}, map[*host.Stmt]bool{}, map[*ast.Region]source.Diagnostics{}
+		}
+		d, found := syntax.Parse(b.code.Source, s.Pragma, b.opts)
+		r := &ast.Region{Directive: d, Stmt: s}
+		b.byStmt[s], b.regions = r, append(b.regions, r)
+		for up := s; up != nil && !b.holds[up]; up = up.Parent {
+			b.holds[up] = true
+		}
+		if d.Category() == directives.Meta {
+			b.faults[r] = found
+		} else {
+			b.diagnostics = append(b.diagnostics, found...)
+		}
+	}
+}
+
+// tie gives bodies to the directives in and below a list, which depth regions enclose.
+func (b *builder) tie(list host.Stmts, depth int) {
+	var sibs *siblings
+	var open []int // where each region around the statement ends
+	for i, s := range list {
+		for len(open) > 0 && open[len(open)-1] < i {
+			open = open[:len(open)-1]
+		}
+		if s.Kind != host.Directive {
+			if b.holds[s] {
+				b.tie(s.Body, depth+len(open))
+			}
+			continue
+		}
+		if sibs == nil {
+			sibs = newSiblings(b, list)
+		}
+		r := b.byStmt[s]
+		switch {
+		case len(r.Body) == 0:
+		case depth+len(open) >= limit.Statements:
+			b.refuseDepth(r)
+		case i == 0 || !list[i-1].Cond.Excludes(s.Cond): // an alternative is no deeper
+			open = append(open, sibs.at[i].last)
+		}
+	}
+}
+
+func (b *builder) refuseDepth(r *ast.Region) {
+	if !b.tooDeep {
+		b.report(r, r.Stmt.Span, source.Error, limit.Code, "constructs are nested more than %d deep", limit.Statements)
+	}
+	b.tooDeep, r.Body = true, nil
+}
+
+// excuseDeadVariants reports a metadirective's faults, but those in a dead variant only as warnings.
+func (b *builder) excuseDeadVariants(r *ast.Region) {
+	faults, next := b.faults[r].Sorted(), 0
+	for _, v := range r.Variants {
+		// Where one macro makes the whole metadirective, spans cannot tell its variants apart.
+		if v.Live() || v.Directive == nil || v.Directive.Span == v.Clause.Span {
+			continue
+		}
+		for ; next < len(faults) && faults[next].Span.Start < v.Directive.Span.End; next++ {
+			if d := &faults[next]; d.Severity == source.Error && d.Code != limit.Code && v.Directive.Span.Contains(d.Span) {
+				d.Severity, d.Message = source.Warning, d.Message+deadVariant
+			}
+		}
+	}
+	b.diagnostics = append(b.diagnostics, faults...)
+}
+
+// dropUnusedBody leaves the next statement alone where only dead variants would take it.
+func dropUnusedBody(r *ast.Region) {
+	needs := func(v ast.Variant) bool { return v.Live() && v.Directive != nil && takesStatement(v.Directive) }
+	if r.Directive.Name.Is(directives.Metadirective) && len(r.Ends) == 0 && !slices.ContainsFunc(r.Variants, needs) {
+		r.Body = nil
+	}
+}
+
+const deadVariant = " (in a variant that is never chosen here)"
+
+func (b *builder) report(r *ast.Region, at source.Span, severity source.Severity, code, format string, args ...any) *source.Diagnostic {
+	d := source.Diagnostic{File: b.code.Source, Span: at, Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)}
+	for _, m := range r.Stmt.Pragma.Macros {
+		if m.File != nil && m.Span.Contains(at) {
+			d.Related = append(d.Related, source.Related{File: m.File, Span: m.Definition, Message: "macro `" + m.Name + "` is defined here"})
+		}
+	}
+	b.diagnostics = append(b.diagnostics, d)
+	return &b.diagnostics[len(b.diagnostics)-1]
+}

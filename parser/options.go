@@ -1,0 +1,33 @@
+package parser
+
+import (
+	"log/slog"
+
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Options says how to read a directive or a file. The zero value detects the language, takes the syntax of
+// every OpenMP version and reads every #if arm.
+type Options struct {
+	Lang source.Lang
+	// Std holds directives to one version: newer or removed syntax is an error, and deprecated syntax a warning.
+	Std directives.Version
+
+	// The remaining options are for files alone.
+
+	Defines   []string // as for a compiler's -D: "NAME", "NAME=VALUE" or "F(x)=VALUE"
+	Undefines []string // as for -U
+	// IncludeDirs, Includes and Root are names in a [Loader]'s file system. A quoted include is sought beside
+	// its file, then in IncludeDirs, then as the one file below Root whose path ends that way.
+	IncludeDirs []string
+	Includes    []string // read before the file, as by -include
+	Root        string   // "." for the whole file system; empty for no such search
+	// FixedLineLength is the last column that is read in fixed-form Fortran. Zero means 72.
+	FixedLineLength int
+	// OnlyOpenMP lets the parser leave out host code that has no bearing on any directive, which is much faster.
+	// Directives, their statements and diagnostics are the same, but Host may lack other functions.
+	OnlyOpenMP bool
+	// Logger, if not nil, gets a record at debug level or below for each file and each look-up of an include.
+	Logger *slog.Logger
+}
