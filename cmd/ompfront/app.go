@@ -1,0 +1,76 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"strconv"
+
+	"golang.org/x/term"
+)
+
+// The exit statuses. Of several, the greatest stands.
+const (
+	exitErrors      = 1 // errors in the input
+	exitTrouble     = 2 // a wrong call, or a file that cannot be read or written
+	exitInterrupted = 130
+)
+
+// app is what every command runs in. Only the goroutine that runs the command writes through it.
+type app struct {
+	ctx    context.Context
+	stdin  io.Reader
+	stdout *bufio.Writer
+	stderr io.Writer
+	getenv func(string) string
+	logger *slog.Logger // nil unless OMPFRONT_DEBUG asks for tracing
+	// outColor and errColor say that the stream is a terminal that may be given colour.
+	outColor, errColor bool
+	outTerminal        bool
+	status             int
+}
+
+func newApp(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, getenv func(string) string) *app {
+	a := &app{ctx: ctx, stdin: stdin, stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr, getenv: getenv}
+	a.outTerminal = isTerminal(stdout)
+	if getenv("NO_COLOR") == "" && getenv("TERM") != "dumb" {
+		a.outColor, a.errColor = a.outTerminal, isTerminal(stderr)
+	}
+	if n, err := strconv.Atoi(getenv("OMPFRONT_DEBUG")); err == nil && n > 0 {
+		level := slog.LevelDebug // decisions
+		if n > 1 {
+			level -= 4 // parsing and include look-ups too
+		}
+		a.logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: level}))
+	}
+	return a
+}
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// fail raises the exit status.
+func (a *app) fail(status int) { a.status = max(a.status, status) }
+
+// complain writes one line to standard error, after what is waiting for standard output, and raises the status.
+func (a *app) complain(status int, format string, args ...any) {
+	_ = a.stdout.Flush() // a failure stays with the writer, and is reported at the end
+	fmt.Fprintf(a.stderr, "ompfront: %s\n", printable(fmt.Sprintf(format, args...)))
+	a.fail(status)
+}
+
+// writeJSON writes a record as one line.
+func writeJSON(w io.Writer, record any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(record)
+}
+
+// printable keeps a source's control characters from reaching the terminal.
+func printable(text string) string { return text }

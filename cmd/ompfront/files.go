@@ -1,0 +1,200 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/parser"
+	"github.com/ompfront/ompfront/source"
+)
+
+// unit is one input file on its way through a command.
+type unit struct {
+	found
+	stdin   bool
+	path    string // in the loader's file system
+	options parser.Options
+	loader  *parser.Loader
+	file    *ast.File // set while the job's work runs
+
+	out, errOut bytes.Buffer // written to standard output and standard error, in the files' order
+	status      int          // the exit status that the file calls for
+	then        func() error // if set, runs after out is written, in the files' order
+	done        chan struct{}
+}
+
+// job is what a command does with each file. The functions run for several files at once.
+type job struct {
+	// prepare, if not nil, may change the unit's options before the file is parsed.
+	prepare func(*unit) error
+	// work gets each file that could be read, even if it has errors. An error that it returns is printed after
+	// the file's name, and gives exit status 2.
+	work func(*unit) error
+}
+
+// ahead is how many files may be finished while an earlier one is not.
+const ahead = 256
+
+// eachFile runs a job over the files in parallel, and writes the results in the files' order.
+func (a *app) eachFile(flags *inputFlags, j job) error {
+	in, err := newInputs(flags)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(a.ctx)
+	ordered, todo := make(chan *unit, ahead), make(chan *unit, ahead)
+	go in.find(ctx, ordered, todo)
+	var workers errgroup.Group
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() error {
+			for u := range todo {
+				if u.err == nil {
+					u.err = ctx.Err()
+				}
+				if u.err == nil {
+					u.err = a.process(ctx, in, u, j)
+				}
+				u.file = nil
+				close(u.done)
+			}
+			return nil
+		})
+	}
+	for u := range ordered {
+		if <-u.done; err == nil && ctx.Err() == nil {
+			err = a.finish(u)
+		}
+		if err != nil {
+			cancel()
+		}
+	}
+	cancel()
+	return errors.Join(err, workers.Wait(), a.ctx.Err())
+}
+
+// find sends each file to both channels, and closes them.
+func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
+	defer close(ordered)
+	defer close(todo)
+	seen := map[string]bool{}
+	w := walker{excluded: in.excluded, yield: func(f found) bool {
+		if len(in.flags.Paths) > 1 { // arguments may overlap, and a file must not be rewritten twice at once
+			abs := in.disk.abs(f.name)
+			if seen[abs] {
+				return true
+			}
+			seen[abs] = true
+		}
+		u := &unit{found: f, stdin: f.named && f.name == "-", loader: in.loader, done: make(chan struct{})}
+		if u.stdin {
+			u.name = "<stdin>"
+		}
+		ordered <- u
+		todo <- u
+		return ctx.Err() == nil
+	}}
+	if len(in.flags.Paths) == 0 {
+		w.walk(".")
+	}
+	for _, arg := range in.flags.Paths {
+		if !w.walk(arg) {
+			return
+		}
+	}
+}
+
+func (a *app) process(ctx context.Context, in *inputs, u *unit, j job) (err error) {
+	defer func() { // one bad file never stops the rest
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it: %v", cause)
+		}
+	}()
+	if err := in.settle(u); err != nil {
+		return err
+	}
+	u.options.Logger = a.logger
+	if j.prepare != nil {
+		if err := j.prepare(u); err != nil {
+			return err
+		}
+	}
+	content, err := a.read(ctx, u)
+	if err != nil {
+		return err
+	}
+	file := source.NewFile(u.name, content, u.options.Lang)
+	if isBinary(file.Text()) {
+		if u.named {
+			return errors.New("this is a binary file")
+		}
+		return nil
+	}
+	if u.file, err = u.loader.ParseSource(ctx, file, u.path, u.options); u.file == nil {
+		return err
+	}
+	return j.work(u)
+}
+
+// read returns a unit's content. An argument may be a terminal or a pipe, so the wait for it can be interrupted.
+func (a *app) read(ctx context.Context, u *unit) (string, error) {
+	if !u.named {
+		return readFile(u.name)
+	}
+	type result struct {
+		content string
+		err     error
+	}
+	results := make(chan result, 1)
+	go func() {
+		var r result
+		if u.stdin {
+			r.content, r.err = readAll(a.stdin, 0)
+		} else {
+			r.content, r.err = readFile(u.name)
+		}
+		results <- r
+	}()
+	select {
+	case r := <-results:
+		return r.content, r.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// reparse parses new content for the unit's file with the same settings. The tree is nil only if ctx ends.
+func (u *unit) reparse(ctx context.Context, content []byte) (*ast.File, error) {
+	return u.loader.ParseSource(ctx, source.NewFile(u.name, string(content), u.file.Source.Lang()), u.path, u.options)
+}
+
+// finish writes what a unit has to say. Its error ends the command.
+func (a *app) finish(u *unit) error {
+	a.fail(u.status)
+	if _, err := a.stdout.Write(u.out.Bytes()); err != nil {
+		return err
+	}
+	if u.errOut.Len() > 0 {
+		if err := a.stdout.Flush(); err != nil {
+			return err
+		}
+		_, _ = a.stderr.Write(u.errOut.Bytes()) // there is nowhere else to say so
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](u.err); errors.Is(u.err, errLinkLoop) {
+		a.complain(0, "%s: %v", u.name, errLinkLoop)
+	} else if ok && pathErr.Path == u.name {
+		a.complain(exitTrouble, "%s: %v", u.name, pathErr.Err)
+	} else if u.err != nil {
+		a.complain(exitTrouble, "%s: %v", u.name, u.err)
+	}
+	if u.then != nil {
+		return u.then()
+	}
+	return nil
+}

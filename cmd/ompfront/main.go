@@ -1,0 +1,60 @@
+// Ompfront reads the OpenMP directives of C, C++ and Fortran files: it checks them, lists them, says which
+// variants are chosen on which device, lowers metadirectives and formats directives.
+//
+// Usage:
+//
+//	ompfront COMMAND [FLAGS] [PATH...]
+//
+// Run "ompfront --help" for the commands, and "ompfront COMMAND --help" for the flags of one.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// cli lists the commands.
+type cli struct {
+	Check   checkCmd   `cmd:"" help:"Report errors and likely mistakes."`
+	Parse   parseCmd   `cmd:"" help:"List each directive with its category, clauses and statement."`
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the command at once
+	os.Exit(run(newApp(ctx, os.Stdin, os.Stdout, os.Stderr, os.Getenv), os.Args[1:]))
+}
+
+// run carries out one call and returns its exit status.
+func run(a *app, args []string) int {
+	exited := false
+	parser := kong.Must(&cli{}, kong.Name("ompfront"), kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { exited = true }),
+		kong.Description("Reads OpenMP in C, C++ and Fortran, with no compiler and no build."))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	call, err := parser.Parse(args)
+	switch {
+	case exited: // help was printed
+	case err != nil:
+		a.complain(exitTrouble, "%v; see `ompfront --help`", err)
+	default:
+		err = call.Run(a)
+		if err != nil && a.ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
+			a.complain(exitTrouble, "%v", err)
+		}
+	}
+	if err := a.stdout.Flush(); err != nil && !errors.Is(err, syscall.EPIPE) && a.status < exitTrouble {
+		a.complain(exitTrouble, "%v", err)
+	}
+	if a.ctx.Err() != nil {
+		return exitInterrupted
+	}
+	return a.status
+}

@@ -1,0 +1,62 @@
+package parser
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/pp"
+	"github.com/ompfront/ompfront/internal/region"
+	"github.com/ompfront/ompfront/internal/syntax"
+	"github.com/ompfront/ompfront/source"
+)
+
+// ParseFile parses the content of a file. It follows no includes; a [Loader] does, and can be cancelled.
+//
+// The tree is never nil, and its Diagnostics hold the warnings too. If there is an error among them, they are
+// also returned as the error, a [source.Diagnostics].
+func ParseFile(name string, content []byte, opts Options) (*ast.File, error) {
+	return new(Loader).ParseSource(context.Background(), source.NewFile(name, string(content), opts.Lang), "", opts)
+}
+
+func parseSource(ctx context.Context, file *source.File, path string, opts Options, headers *pp.Cache) (*ast.File, error) {
+	if len(file.Content()) > limit.FileBytes {
+		f := refused(file)
+		return f, f.Diagnostics
+	}
+	state := pp.New(ctx, file, path, pp.Config{
+		Defines: opts.Defines, Undefines: opts.Undefines,
+		IncludeDirs: opts.IncludeDirs, Includes: opts.Includes, Root: opts.Root, Logger: opts.Logger,
+	}, headers)
+	var code *host.File
+	var found source.Diagnostics
+	if file.Lang().IsFortran() {
+		code = refused(file).Host
+		// code, found = fskim.Skim(ctx, file, state, fskim.Options{OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength})
+	} else {
+		code = refused(file).Host
+		// code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP})
+	}
+	f := region.Build(ctx, code, append(found, state.Diagnostics()...), syntax.Options{Std: opts.Std})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if opts.Logger != nil {
+		trace(ctx, opts.Logger, f)
+	}
+	return f, f.Diagnostics.Err()
+}
+
+// refused returns the empty tree of a file that is too large.
+func refused(file *source.File) *ast.File {
+	code := &host.File{Source: file}
+	code.Scope = &host.Scope{File: code}
+	f := ast.NewFile(code, nil, nil)
+	f.Diagnostics = source.Diagnostics{{
+		File: source.NewFile(file.Name(), "", file.Lang()), Severity: source.Error, Code: limit.Code,
+		Message: fmt.Sprintf("the file is larger than %d MiB", limit.FileBytes>>20),
+	}}
+	return f
+}

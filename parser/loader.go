@@ -1,0 +1,75 @@
+package parser
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/pp"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Loader parses the files of one file system, and reads each header once for all of them. It is safe for
+// parallel use. Set its fields before the first call, and make a new Loader when files have changed.
+type Loader struct {
+	FS      fs.FS   // if nil, no file or include is found
+	Options Options // for [Loader.ParseFile]
+	// Name, if not nil, turns a path in FS into the name that diagnostics show.
+	Name func(path string) string
+
+	once    sync.Once
+	headers *pp.Cache
+}
+
+// ParseFile reads and parses a file of the file system. The results are as for the function [ParseFile], except
+// that the tree is nil if the file cannot be read or ctx ends.
+func (l *Loader) ParseFile(ctx context.Context, path string) (*ast.File, error) {
+	content, err := l.read(path)
+	if err != nil {
+		return nil, err
+	}
+	name := path
+	if l.Name != nil {
+		name = l.Name(path)
+	}
+	return l.ParseSource(ctx, source.NewFile(name, content, l.Options.Lang), path, l.Options)
+}
+
+// ParseSource is like [Loader.ParseFile] for a file that is in memory already, or that has options of its own.
+// Its includes are sought as if it stood at path, which may be empty. The file's language is used, not opts.Lang.
+func (l *Loader) ParseSource(ctx context.Context, file *source.File, path string, opts Options) (*ast.File, error) {
+	l.once.Do(func() {
+		if l.FS != nil {
+			l.headers = pp.NewCache(l.FS, l.Name)
+		}
+	})
+	return parseSource(ctx, file, path, opts, l.headers)
+}
+
+// read returns a file's content, or one byte more than the limit.
+func (l *Loader) read(path string) (string, error) {
+	if l.FS == nil {
+		return "", &fs.PathError{Op: "open", Path: path, Err: errors.New("the loader has no file system")}
+	}
+	info, err := fs.Stat(l.FS, path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() { // opening a pipe could wait for ever
+		return "", &fs.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
+	}
+	f, err := l.FS.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	var content strings.Builder
+	content.Grow(int(min(info.Size(), limit.FileBytes+1)))
+	_, err = io.Copy(&content, io.LimitReader(f, limit.FileBytes+1))
+	return content.String(), err
+}
