@@ -6,6 +6,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/cskim"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/internal/region"
@@ -36,8 +37,7 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 		code = refused(file).Host
 		// code, found = fskim.Skim(ctx, file, state, fskim.Options{OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength})
 	} else {
-		code = refused(file).Host
-		// code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP})
+		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP})
 	}
 	f := region.Build(ctx, code, append(found, state.Diagnostics()...), syntax.Options{Std: opts.Std})
 	if err := ctx.Err(); err != nil {

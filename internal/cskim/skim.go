@@ -1,0 +1,66 @@
+// Package cskim skims C and C++: it builds the tree of package host in one pass over a file's text.
+//
+// The lexer (lex.go) drives the preprocessor, and hands the parser directives and the borders of #if arms as
+// tokens. The parser never backs up. It gathers a statement's own tokens (head.go) and then decides what they
+// are. The same parser reads every level of a file, since an included fragment may hold bare statements.
+// Host code gets no syntax errors: what cannot be read is Opaque or Partial.
+package cskim
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/pp"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Options adjusts a skim.
+type Options struct {
+	// OnlyOpenMP leaves out the bodies of functions on which no directive can depend.
+	OnlyOpenMP bool
+}
+
+// Skim reads a C or C++ file, and finishes state. The diagnostics are its own, without those of state. If ctx
+// ends, so does the tree.
+func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options) (*host.File, source.Diagnostics) {
+	out := &host.File{Source: file}
+	out.Scope = &host.Scope{File: out}
+	p := &parser{ctx: ctx, file: out, pp: state, text: file.Text(), cpp: file.Lang() == source.CPP}
+	p.scope, p.level = out.Scope, inNamespace
+	p.quiet = state.Quiet()
+	p.lineStart = true
+	p.advance()
+	p.fragment()
+	out.Stmts = p.takeItems(0, nil)
+	state.Finish(out)
+	return out, p.diagnostics
+}
+
+// parser is the state of one skim.
+type parser struct {
+	ctx         context.Context
+	file        *host.File
+	pp          *pp.State
+	text        string
+	cpp         bool
+	diagnostics source.Diagnostics
+
+	lexer
+	tree
+	names
+	conditionals
+
+	buf   []token // the tokens of the heads being read, innermost last
+	opens []int32 // the indices in buf of their open brackets
+
+	nesting int  // of statements
+	refused bool // the limit on nesting was reported
+}
+
+func (p *parser) refuse(span source.Span, format string, args ...any) {
+	p.diagnostics = append(p.diagnostics, source.Diagnostic{
+		File: p.file.Source, Span: span, Severity: source.Error, Code: limit.Code, Message: fmt.Sprintf(format, args...),
+	})
+}

@@ -1,0 +1,236 @@
+package cskim
+
+import (
+	"slices"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// unit reads the rest of a namespace, a class or an extern "C" block, if the brace that is next opens one, and
+// reports whether it did.
+func (p *parser) unit(h *head) bool {
+	ts := p.head(h)
+	n := len(ts)
+	if ts.word(n-2) == scan.KwExtern && ts[n-1].kind == source.String {
+		p.endHead(h)
+		p.unitBody(h.stmt, "", inNamespace)
+		return true
+	}
+	for i := 0; i < n; i = ts.after(i) {
+		switch {
+		case ts[i].word == scan.KwNamespace:
+			p.namespace(h, i)
+			return true
+		case ts[i].word == scan.KwClass:
+			return p.class(h, i)
+		case ts[i].word == scan.KwEnum, ts[i].code == '=', ts[i].code == '<':
+			return false
+		}
+	}
+	return false
+}
+
+// maxQualifier bounds the names that nested units make, whose total would grow with the square of the depth.
+const maxQualifier = 1024
+
+func (p *parser) unitBody(s *host.Stmt, name string, inner level) {
+	s.Kind, s.Name = host.Unit, name
+	outer := p.qualifier
+	if len(outer) < maxQualifier {
+		p.qualifier = p.qualified(name)
+	}
+	p.nested(func() { p.braces(inner) })
+	p.qualifier = outer
+}
+
+// namespace reads a namespace whose keyword is at the given index. One with no name, or an inline one, shares
+// the scope around it.
+func (p *parser) namespace(h *head, keyword int) {
+	s, ts := h.stmt, p.head(h)
+	name := ""
+	for i := keyword + 1; ts.code(i) == cName && (keyword == 0 || ts[keyword-1].text != "inline") && len(name) < maxQualifier; i += 2 {
+		if name != "" {
+			name += "::"
+		}
+		name += ts[i].text
+		if scope := p.units[p.qualified(name)]; scope != nil && scope.Outer == p.scope {
+			p.resumeScope(scope, namespaceScope)
+			s.Scope = scope
+		} else {
+			p.declare(s, host.TypeName, ts[i].text, ts[i].span)
+			p.enterScope(s, namespaceScope)
+			p.knowUnit(name)
+		}
+		if ts.code(i+1) != cScope {
+			break
+		}
+	}
+	p.endHead(h)
+	p.unitBody(s, name, inNamespace)
+}
+
+func (p *parser) knowUnit(name string) {
+	if p.units == nil {
+		p.units = map[string]*host.Scope{}
+	}
+	p.units[p.qualified(name)] = p.scope
+}
+
+func (p *parser) isNamespace(scope *host.Scope) bool {
+	return slices.ContainsFunc(scope.Stmt.Decls, func(d *host.Decl) bool { return d.Kind == host.TypeName && d.Type == host.UnknownType })
+}
+
+// class reads a class whose key is at the given index, unless the key only starts the type of a function or a
+// variable. Any declarators after the body make a statement of their own.
+func (p *parser) class(h *head, key int) bool {
+	s, ts := h.stmt, p.head(h)
+	tag, bases, ok := p.className(ts, key+1)
+	if !ok {
+		return false
+	}
+	spec := p.specifiers(ts[:key+1], asStatement)
+	spec.end = 0
+	name := ""
+	if tag >= 0 {
+		name = p.declareTag(s, &ts[tag], host.Aggregate).Name
+	}
+	p.enterScope(s, localScope)
+	if p.scope.Open = bases; name != "" {
+		p.knowUnit(name)
+	}
+	p.endHead(h)
+	p.unitBody(s, name, inClass)
+	switch {
+	case p.tok.code == ';':
+		if p.advance(); name == "" && len(p.frames) > 0 { // an anonymous union's members are seen around it
+			outer := p.frames[len(p.frames)-1].scope
+			outer.Open = true
+		}
+	case p.tok.code == cName, p.tok.code == '*', p.tok.code == '&', p.tok.code == '(', p.tok.word.IsSpecifier():
+		p.end()
+		after := p.beginHead(p.begin(host.Declaration))
+		after.plain = true
+		p.rest(&after, &spec)
+	}
+	return true
+}
+
+// className reads what follows a class key at i. It returns the index of the class's name, or -1, and whether
+// the class has bases. If the tokens declare something else, ok is false.
+func (p *parser) className(ts tokens, i int) (tag int, bases, ok bool) {
+	for tag = -1; ; {
+		switch i = ts.afterAttributes(i); ts.code(i) {
+		case cEnd, ':':
+			return tag, i < len(ts), true
+		case cName, cScope:
+		default:
+			return -1, false, false
+		}
+		n := ts.name(i)
+		if n.last < 0 || n.special {
+			return -1, false, false
+		}
+		text := ts[n.last].text
+		switch i = n.end; {
+		case ts.code(i) == '(' && tag < 0 && p.mayBeMacro(text):
+			i = ts.after(i)
+		case tag >= 0 && (text == "final" || p.mayBeMacro(text) && !p.mayBeMacro(ts[tag].text)):
+		case tag >= 0 && ts.code(i) == cEnd && !p.mayBeMacro(ts[tag].text) && !p.holdsStatements():
+			return -1, false, false
+		default:
+			tag = n.last
+		}
+	}
+}
+
+// templateHead reads each "template <...>" that is next, and declares its parameters.
+func (p *parser) templateHead(h *head) {
+	for p.tok.word == scan.KwTemplate && p.nesting+len(p.open) < 4*maxQualifier {
+		if p.take(); p.tok.code != '<' {
+			break
+		}
+		first := len(p.buf)
+		p.templateList(h)
+		if list := tokens(p.buf[first:]); len(list) > 2 {
+			p.templated = true
+			p.templateParameters(h.stmt, list[1:len(list)-1])
+		}
+	}
+	h.start = len(p.buf)
+	if p.tok.word != scan.KwRequires {
+		return
+	}
+	// A requires-clause is a row of names and brackets, joined by && and ||.
+	for more := true; more; more = p.tok.code == cAndAnd || p.tok.text == "||" {
+		p.take()
+		for named := false; ; named = p.buf[len(p.buf)-1].code != cScope && p.buf[len(p.buf)-1].code != '!' {
+			if c := p.tok.code; c == '(' && !named {
+				p.collect(h, ')')
+			} else if c == '<' {
+				p.templateList(h)
+			} else if c == cScope || !named && (c == cName || c == '!') {
+				p.take()
+			} else {
+				break
+			}
+		}
+	}
+	if len(p.opens) == h.opens {
+		h.start = len(p.buf)
+	}
+}
+
+// templateList gathers the tokens from the "<" that is next to its ">".
+func (p *parser) templateList(h *head) {
+	for depth := 0; ; {
+		switch c := p.tok.code; {
+		case c == '(' || c == '[':
+			if p.collect(h, ')'); len(p.opens) > h.opens {
+				p.opens, h.braces = p.opens[:h.opens], 0
+				return
+			}
+			continue
+		case c >= cIf && c < cEnd:
+			p.interruption(h, true)
+			continue
+		case c == ';' || c == '{' || c == '}' || c >= cDirective:
+			return
+		case c == '<':
+			depth++
+		case c == '>':
+			depth--
+		case c == cShift:
+			depth -= 2
+		}
+		if p.take(); depth <= 0 {
+			return
+		}
+	}
+}
+
+func (p *parser) templateParameters(s *host.Stmt, list tokens) {
+	p.enterScope(s, templateScope)
+	for i := 0; i < len(list); i++ {
+		item := list[i:list.nextItem(i)]
+		i += len(item)
+		item = item[:item.find(0, '=')]
+		n := len(item) - 1
+		if n < 1 {
+			continue
+		}
+		if word := item.word(n - 1 - btoi(item.code(n-1) == cEllipsis)); word != scan.KwTypename && word != scan.KwClass {
+			p.parameter(s, host.TemplateParameter, item)
+		} else if item[n].code == cName {
+			p.knowType(p.declare(s, host.TemplateParameter, item[n].text, item[n].span))
+		}
+	}
+}
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
