@@ -78,7 +78,8 @@ const (
 	Implicit    // declared by use alone, under Fortran's implicit typing
 	Equivalence // named in an equivalence statement
 	InNamelist
-	Cray // a Cray pointer or its pointee
+	Cray   // a Cray pointer or its pointee
+	Target // Fortran's target attribute
 )
 
 // Has reports whether the declaration has any of the attributes.

@@ -1,0 +1,124 @@
+package sharing
+
+import (
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Analysis answers for the regions of one file. It works on demand and keeps what it finds, so it is not safe
+// for parallel use, and its results must not be changed.
+type Analysis struct {
+	file         *ast.File
+	fortran      bool
+	uses         map[*host.Stmt][]host.Use
+	constructs   map[*ast.Directive]*construct
+	environments map[placement]*Environment
+	declared     *declarations
+}
+
+type placement struct {
+	directive *ast.Directive
+	context   ast.Context
+}
+
+// New returns an analysis of a file.
+func New(file *ast.File) *Analysis {
+	return &Analysis{
+		file:         file,
+		fortran:      file.Source.Lang().IsFortran(),
+		uses:         map[*host.Stmt][]host.Use{},
+		constructs:   map[*ast.Directive]*construct{},
+		environments: map[placement]*Environment{},
+	}
+}
+
+// Region returns the data environment of a region in its first context. For a metadirective, it is that of the
+// first variant that can be chosen.
+func (a *Analysis) Region(r *ast.Region) *Environment {
+	for _, v := range r.Variants {
+		if v.Live() {
+			return a.Variant(r, v.Directive, v.Contexts[0])
+		}
+	}
+	return &Environment{}
+}
+
+// Variant returns the data environment of d in one of a region's contexts, where d is the region's directive or
+// one of its variants. It is empty if d is nil or governs no statement.
+func (a *Analysis) Variant(r *ast.Region, d *ast.Directive, context ast.Context) *Environment {
+	if !governs(d) {
+		return &Environment{}
+	}
+	key := placement{d, context}
+	env := a.environments[key]
+	if env == nil {
+		c := a.construct(r, d)
+		env = c.collect(context.Cond)
+		for _, v := range env.Variables {
+			c.determine(v, context.Inner)
+			if v.Doubt == Sure && v.How == Implicit && mayDeclare(env.Hidden, v) {
+				v.Doubt = UnseenMacro
+			}
+		}
+		a.environments[key] = env
+	}
+	return env
+}
+
+// mayDeclare reports whether a hidden statement comes before the variable's first use, where it may declare
+// another of that name or be a directive.
+func mayDeclare(hidden host.Stmts, v *Variable) bool {
+	return len(hidden) > 0 && len(v.Uses) > 0 && hidden[0].Span.Start <= v.Uses[0].Span.Start
+}
+
+// Uses is [host.Stmt.Uses], but reads each statement only once.
+func (a *Analysis) Uses(s *host.Stmt) []host.Use {
+	uses, ok := a.uses[s]
+	if !ok {
+		if s.Kind != host.Directive {
+			uses = s.Uses()
+		}
+		a.uses[s] = uses
+	}
+	return uses
+}
+
+// key returns the form in which names are compared: without C++ qualifiers, and in lower case for Fortran.
+func (a *Analysis) key(name string) string {
+	if a.fortran {
+		return strings.ToLower(name)
+	}
+	return name[strings.LastIndexByte(name, ':')+1:]
+}
+
+// itemKey is the key of a list item's variable or common block.
+func (a *Analysis) itemKey(item *ast.Item) string {
+	if item.Common {
+		return a.blockKey(item.Name)
+	}
+	return a.key(item.Name)
+}
+
+func (a *Analysis) blockKey(name string) string { return "/" + a.key(name) }
+
+// keysOf returns the keys under which a list can name a variable: its own, and that of any common block.
+func (a *Analysis) keysOf(name string, decl *host.Decl) (own, block string) {
+	if decl != nil && decl.Common != nil {
+		block = a.blockKey(decl.Common.Name)
+	}
+	return a.key(name), block
+}
+
+// declaredIn reports whether a declaration makes a new variable within a span.
+func declaredIn(decl *host.Decl, span source.Span) bool {
+	if decl == nil {
+		return false
+	}
+	if decl.Has(host.Implicit) { // its place is that of its first use, wherever its scope starts
+		return decl.Scope.Stmt != nil && span.Contains(decl.Scope.Stmt.Span)
+	}
+	return span.Contains(decl.Span)
+}

@@ -1,0 +1,311 @@
+package sharing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+)
+
+// collector gathers the uses in one construct, in one pass over its statements.
+type collector struct {
+	*construct
+	cond      *host.Cond
+	env       *Environment
+	variables map[identity]*Variable
+	copies    map[string][]privateCopy // by key, innermost last
+}
+
+// identity tells variables apart. Names of the enclosing context need no declaration for that, unless qualified.
+type identity struct {
+	key  string
+	decl *host.Decl
+}
+
+// privateCopy is a nested construct that has its own copy of a variable.
+type privateCopy struct {
+	*construct
+	sure bool
+}
+
+// anyName is the key of the nested constructs that may have a copy of any variable.
+const anyName = "*"
+
+func (c *construct) collect(cond *host.Cond) *Environment {
+	k := collector{
+		construct: c, cond: cond, env: &Environment{},
+		variables: map[identity]*Variable{}, copies: map[string][]privateCopy{},
+	}
+	for _, clause := range c.directive.Clauses {
+		if inside, sure := evaluatedInside(c.directive.Name, clause.Kind); inside {
+			k.expressions(c.region.Stmt, clause, sure)
+		}
+	}
+	k.statements(c.region.Body)
+	for _, clause := range c.directive.Clauses {
+		for _, item := range listedBy(clause) {
+			if !item.Common {
+				k.variable(item.Name, c.region.Stmt.Scope.Lookup(c.key(item.Name), item.NameSpan.Start))
+			}
+		}
+	}
+	return k.env
+}
+
+// evaluatedInside reports whether a clause's expressions are evaluated within an outer leaf of their own
+// directive (19.2), and whether compilers agree on that.
+func evaluatedInside(name directives.Name, kind directives.ClauseKind) (inside, sure bool) {
+	leaves := name.LeavesFor(kind)
+	if len(leaves) == 0 || leaves[len(leaves)-1] == name.First() {
+		return false, false
+	}
+	return true, kind == directives.ClauseSchedule
+}
+
+func (k *collector) statements(list host.Stmts) {
+	for _, s := range list {
+		switch {
+		case s.Cond.Excludes(k.cond):
+		case s.Kind == host.Directive:
+			k.nested(k.file.RegionOf(s))
+		case len(s.Body) > 0 && s.Head.Start >= s.Body[0].Span.End: // do-while
+			k.statements(s.Body)
+			k.head(s)
+		default:
+			k.head(s)
+			k.statements(s.Body)
+		}
+	}
+}
+
+func (k *collector) head(s *host.Stmt) {
+	if s.Kind == host.Opaque {
+		k.env.Hidden = append(k.env.Hidden, s)
+	}
+	for _, use := range k.Uses(s) {
+		use.Unsure = use.Unsure || s.Kind == host.Opaque
+		k.add(Use{Use: use, Stmt: s})
+	}
+}
+
+// nested takes the uses in a nested directive's clauses, and notes its private copies.
+func (k *collector) nested(r *ast.Region) {
+	if r == nil {
+		return
+	}
+	for _, variant := range r.Variants {
+		d := variant.Directive
+		if variant.Clause != nil && variant.Clause.Selector() != nil {
+			k.conditions(r.Stmt, variant.Clause)
+		}
+		if d != nil && variant.Live() && d.Category() != directives.Declarative {
+			k.clauses(r, d)
+		}
+	}
+	for _, variant := range r.Variants {
+		if variant.Live() && governs(variant.Directive) {
+			k.privatize(k.Analysis.construct(r, variant.Directive), variant.Directive == r.Directive)
+		}
+	}
+}
+
+func (k *collector) conditions(s *host.Stmt, when *ast.Clause) {
+	for n := range ast.Preorder(when.Selector()) {
+		if e, ok := n.(*ast.Expr); ok {
+			k.expression(s, when, e, false, nil)
+		}
+	}
+}
+
+func (k *collector) clauses(r *ast.Region, d *ast.Directive) {
+	sure := d == r.Directive
+	if d.Name.Is(directives.Flush) || d.Name.Is(directives.Depobj) {
+		for item := range d.Items() {
+			k.item(r.Stmt, nil, item, host.Escape, false)
+		}
+	}
+	for _, clause := range d.Clauses {
+		k.expressions(r.Stmt, clause, sure)
+		access, counts := host.Escape, slices.Contains(referring, clause.Kind)
+		if listing, ok := listings[clause.Kind]; ok {
+			access, counts = listing.original, true
+		}
+		if access == 0 || clause.Kind == directives.ClauseAllocate {
+			continue
+		}
+		for item := range clause.Items() {
+			k.item(r.Stmt, clause, item, access, sure && counts)
+		}
+	}
+	if !governs(d) {
+		return
+	}
+	// A counter that is predetermined lastprivate is written as if a clause listed it.
+	if nested := k.Analysis.construct(r, d); nested.counterAttribute() == Lastprivate {
+		for _, loop := range nested.loops {
+			token := loop.Loop().Var
+			decl := loop.Scope.Lookup(token.Text, token.Span.Start)
+			if token.Text != "" && nested.listed[k.key(token.Text)] == nil && !declaredIn(decl, nested.body) {
+				counts := sure && d.Name.Is(directives.Simd) && !nested.opaque && !k.fortran
+				use := host.Use{Name: token.Text, Span: token.Span, Decl: decl, Access: host.Write, Unsure: !counts}
+				k.add(Use{Use: use, Stmt: r.Stmt})
+			}
+		}
+	}
+}
+
+// referring has the clauses that give no attribute but surely refer to their items.
+var referring = []directives.ClauseKind{directives.ClauseDepend, directives.ClauseCopyprivate, directives.ClauseTaskReduction}
+
+func (k *collector) item(s *host.Stmt, clause *ast.Clause, item *ast.Item, access host.Access, sure bool) {
+	if item.Common || item.Name == "" {
+		return
+	}
+	use := host.Use{
+		Name: item.Name, Span: item.NameSpan, Access: access, Part: !item.IsVariable(), Unsure: !sure,
+		Decl: s.Scope.Lookup(item.Name, item.NameSpan.Start),
+	}
+	if operator := clause.Operator(); operator != nil {
+		use.Op = operator.Name
+	}
+	k.add(Use{use, s, clause})
+}
+
+func (k *collector) expressions(s *host.Stmt, clause *ast.Clause, sure bool) {
+	if clause.Kind == directives.ClauseDoacross || clause.Modifier(directives.ModDependenceType) != nil {
+		return // these name counters only to give a distance
+	}
+	var iterators map[string]bool
+	ast.Inspect(clause, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Iterator:
+			if iterators == nil {
+				iterators = map[string]bool{}
+			}
+			if n.Var != nil {
+				iterators[k.key(n.Var.Name)] = true
+			}
+		case *ast.Expr:
+			k.expression(s, clause, n, sure, iterators)
+		case *ast.Directive:
+			return false
+		}
+		return true
+	})
+}
+
+func (k *collector) expression(s *host.Stmt, clause *ast.Clause, e *ast.Expr, sure bool, iterators map[string]bool) {
+	if len(e.Tokens) == 0 {
+		return
+	}
+	for _, use := range s.UsesIn(e.Tokens) {
+		if !iterators[k.key(use.Name)] {
+			use.Unsure = use.Unsure || !sure
+			k.add(Use{use, s, clause})
+		}
+	}
+}
+
+func (k *collector) privatize(nested *construct, sure bool) {
+	push := func(key string, sure bool) { k.copies[key] = append(k.copies[key], privateCopy{nested, sure}) }
+	for key, clauses := range nested.listed {
+		if slices.ContainsFunc(clauses, func(c *ast.Clause) bool { return listings[c.Kind].attribute.IsPrivate() }) {
+			push(key, sure)
+		}
+	}
+	for key, counter := range nested.counters {
+		push(key, sure && counter.sure)
+	}
+	for key := range nested.sequentialCounters() {
+		push(key, sure)
+	}
+	if nested.opaque || nested.directive.Clause(directives.ClauseDefault).Keyword() == "private" {
+		push(anyName, false)
+	}
+}
+
+// copied reports whether a use may be, and surely is, one of a nested construct's copy.
+func (k *collector) copied(key string, use Use) (maybe, surely bool) {
+	copies := k.copies[key]
+	for len(copies) > 0 && copies[len(copies)-1].body.End <= use.Stmt.Span.Start {
+		copies = copies[:len(copies)-1]
+		k.copies[key] = copies
+	}
+	var covered *host.Cond
+	for _, c := range slices.Backward(copies) {
+		cond := c.region.Stmt.Cond
+		if !c.body.Contains(use.Stmt.Span) || declaredIn(use.Decl, c.body) || cond.Excludes(use.Stmt.Cond) {
+			continue
+		}
+		maybe = true
+		if !c.sure {
+			return true, false
+		}
+		if covered != nil {
+			cond = covered.Or(cond)
+		}
+		if covered = cond; k.cond.And(use.Stmt.Cond).Implies(covered) {
+			return true, true
+		}
+	}
+	return maybe, false
+}
+
+func (k *collector) add(use Use) {
+	if !k.mayBeVariable(use.Use) {
+		return
+	}
+	if len(k.copies) > 0 {
+		own, block := k.keysOf(use.Name, use.Decl)
+		for _, key := range [...]string{own, block, anyName} {
+			maybe, surely := k.copied(key, use)
+			if surely {
+				return
+			}
+			use.Unsure = use.Unsure || maybe
+		}
+	}
+	v := k.variable(use.Name, use.Decl)
+	v.Uses = append(v.Uses, use)
+}
+
+func (k *collector) variable(name string, decl *host.Decl) *Variable {
+	id := identity{key: k.key(name)}
+	local := declaredIn(decl, k.body)
+	if local || decl != nil && decl.Scope != nil && decl.Scope.Func == nil && !k.isVisible(decl) {
+		id.decl = decl
+	}
+	v := k.variables[id]
+	if v == nil {
+		v = &Variable{Name: name, Decl: decl, Local: local}
+		k.variables[id] = v
+		k.env.Variables = append(k.env.Variables, v)
+	}
+	return v
+}
+
+// isVisible reports whether a declaration's bare name finds it, or a redeclaration, at the directive.
+func (k *collector) isVisible(decl *host.Decl) bool {
+	found := k.region.Stmt.Scope.Lookup(decl.Name, k.body.Start)
+	return found == nil || found.Scope == decl.Scope
+}
+
+func (k *collector) mayBeVariable(use host.Use) bool {
+	if d := use.Decl; d != nil {
+		switch d.Kind {
+		case host.Imported:
+			return !isPredefined(k.key(use.Name)) && (use.Access&host.Called == 0 || k.fortran)
+		case host.NamedConstant, host.Associate, host.Namelist:
+			return true
+		}
+		return d.IsVariable() && !(d.Has(host.Implicit) && isPredefined(k.key(use.Name)))
+	}
+	return use.Access&host.Called == 0 && !isPredefined(k.key(use.Name))
+}
+
+// isPredefined reports whether an undeclared name belongs to the language or to OpenMP, and needs no attribute.
+func isPredefined(key string) bool {
+	return key == "NULL" || strings.HasPrefix(key, "omp_") || strings.HasPrefix(key, "__")
+}

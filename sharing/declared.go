@@ -1,0 +1,157 @@
+package sharing
+
+import (
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+)
+
+// declarations is what a file's declarative directives say about variables.
+type declarations struct {
+	byKey map[string][]declaration
+	// headers says that the file includes a header of its own project, which may hold further directives.
+	headers bool
+}
+
+type declaration struct {
+	decl      *host.Decl // nil for a common block, and if none is seen
+	attribute Attribute  // Mapped for declare target
+}
+
+func (a *Analysis) declarations() *declarations {
+	if a.declared != nil {
+		return a.declared
+	}
+	text := a.file.Source.Text()
+	a.declared = &declarations{
+		byKey:   map[string][]declaration{},
+		headers: strings.Contains(text, `include "`) || strings.Contains(text, `include"`),
+	}
+	for r := range a.file.Regions() {
+		switch d := r.Directive; {
+		case d.Name.Is(directives.Threadprivate):
+			a.declare(r, d.Args, Threadprivate)
+		case d.Name.Is(directives.Groupprivate):
+			a.declare(r, d.Args, Groupprivate)
+		case d.Name.Is(directives.DeclareTarget), d.Name.Is(directives.BeginDeclareTarget):
+			a.declareTarget(r)
+		}
+	}
+	return a.declared
+}
+
+func (a *Analysis) declareTarget(r *ast.Region) {
+	a.declare(r, r.Directive.Args, Mapped)
+	for _, clause := range r.Directive.Clauses {
+		if clause.Kind == directives.ClauseLocal {
+			a.declare(r, clause.Args, DeviceLocal)
+		} else {
+			a.declare(r, clause.Args, Mapped)
+		}
+	}
+	r.Body.Inspect(func(s *host.Stmt) bool {
+		for _, decl := range s.Decls {
+			a.declared.add(decl.Name, declaration{decl, Mapped})
+		}
+		return s.Kind == host.Unit
+	})
+}
+
+func (a *Analysis) declare(r *ast.Region, list []ast.Node, attribute Attribute) {
+	for _, n := range list {
+		if item, ok := n.(*ast.Item); ok {
+			found := declaration{attribute: attribute}
+			if !item.Common {
+				found.decl = r.Stmt.Scope.Lookup(item.Name, item.NameSpan.Start)
+			}
+			a.declared.add(a.itemKey(item), found)
+		}
+	}
+	if subject := r.Subject; subject != nil && len(list) == 0 { // an attribute on a declaration
+		for _, decl := range subject.Decls {
+			a.declared.add(a.key(decl.Name), declaration{decl, attribute})
+		}
+	}
+}
+
+func (d *declarations) add(key string, found declaration) { d.byKey[key] = append(d.byKey[key], found) }
+
+// declaredAs returns the attribute that a declarative directive gives a variable, or zero.
+func (a *Analysis) declaredAs(v *Variable) Attribute {
+	if v.Decl != nil && v.Decl.Has(host.ThreadLocal) {
+		return Threadprivate
+	}
+	own, block := a.keysOf(v.Name, v.Decl)
+	var attribute Attribute
+	for _, key := range [...]string{own, block} {
+		for _, d := range a.declarations().byKey[key] {
+			if (attribute == Unknown || attribute == Mapped) && (key == block || sameVariable(d.decl, v.Decl)) {
+				attribute = d.attribute
+			}
+		}
+	}
+	return attribute
+}
+
+// sameVariable reports whether two declarations of one name may declare one variable.
+func sameVariable(a, b *host.Decl) bool {
+	global := func(d *host.Decl) bool {
+		return d == nil || d.Scope.Func == nil || d.Has(host.Extern) || d.Kind == host.Imported
+	}
+	return a == b || global(a) && global(b) || a != nil && b != nil && a.Scope == b.Scope
+}
+
+// declarationDoubt says what may be hidden about a variable's declaration.
+func (a *Analysis) declarationDoubt(v *Variable, at *host.Stmt) Doubt {
+	unseen := UnseenDeclaration
+	if a.fortran {
+		unseen = UnseenModule
+	}
+	switch d := v.Decl; {
+	case d == nil, d.Kind == host.Imported:
+		return unseen
+	case d.Kind == host.Namelist, d.Has(host.Cray):
+		return Alias
+	case !a.fortran:
+		if d.Has(host.Static) && (d.Scope.Func == nil || d.Has(host.Extern)) && a.declarations().headers && !isInternal(d) {
+			return unseen
+		}
+	case d.Kind == host.Parameter:
+	case d.Has(host.Implicit) && isOpen(at.Scope, nil), d.Common != nil && hasInclude(d.Scope), isOpen(at.Scope, d.Scope):
+		return unseen
+	}
+	return Sure
+}
+
+// isOpen reports whether a scope from inner out to stop, which is left out, may declare names that are not seen.
+func isOpen(inner, stop *host.Scope) bool {
+	for s := inner; s != nil && s != stop; s = s.Outer {
+		if s.Open {
+			return true
+		}
+	}
+	return false
+}
+
+// hasInclude reports whether a Fortran scope has text that is not seen, such as a threadprivate directive.
+func hasInclude(scope *host.Scope) bool {
+	if scope.Stmt != nil {
+		for _, s := range scope.Stmt.Body {
+			if s.Kind == host.Opaque {
+				return true
+			}
+		}
+	}
+	return scope.Open && strings.Contains(scope.File.Source.Text(), "#include")
+}
+
+// isInternal reports whether a C or C++ variable is declared "static", so that no header declares it too.
+func isInternal(d *host.Decl) bool {
+	if d.Stmt == nil || d.Kind == host.Member {
+		return false
+	}
+	tokens := d.Stmt.Tokens()
+	return len(tokens) > 0 && tokens[0].Text == "static"
+}
