@@ -15,7 +15,9 @@ type File struct {
 	Misses []Miss  // in source order
 	// Macros holds what is known of the file's macros. It is nil for a file that is not preprocessed.
 	Macros Macros
-	Marks  []LineMark // the file's #line directives and line markers, in source order; see [File.Presumed]
+	// Columns is the last column that was read in fixed-form Fortran. Zero means 72.
+	Columns int
+	Marks   []LineMark // the file's #line directives and line markers, in source order; see [File.Presumed]
 
 	values sync.Map // the value of each *Decl that has been evaluated
 }

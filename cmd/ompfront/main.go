@@ -22,6 +22,7 @@ import (
 type cli struct {
 	Check   checkCmd   `cmd:"" help:"Report errors and likely mistakes."`
 	Parse   parseCmd   `cmd:"" help:"List each directive with its category, clauses and statement."`
+	Fmt     fmtCmd     `cmd:"" help:"Give directives canonical spacing and wrapping."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
 

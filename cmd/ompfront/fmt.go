@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/rewrite"
+)
+
+type fmtCmd struct {
+	inputFlags
+	outputFlags
+	List  bool   `short:"l" help:"List the files that would change, and exit with 1 if there are any."`
+	Width int    `placeholder:"N" help:"Wrap directives at this column (default: 100, and 72 in fixed form)."`
+	Case  string `enum:"keep,lower,upper" default:"keep" help:"The letter case of Fortran's sentinels and OpenMP keywords: keep, lower or upper."`
+}
+
+func (c *fmtCmd) Run(a *app) error {
+	prints := c.printsSource() && !c.List
+	if c.Width < 0 {
+		return fmt.Errorf("--width is %d, want a positive number", c.Width)
+	}
+	if err := wantOneFile(c.Paths, "-w, -l or --diff"); prints && err != nil {
+		return err
+	}
+	opts := rewrite.FormatOptions{Width: c.Width, Case: map[string]rewrite.Case{"lower": rewrite.LowerCase, "upper": rewrite.UpperCase}[c.Case]}
+	return a.eachFile(&c.inputFlags, job{work: func(u *unit) error {
+		a.showErrors(u, u.file.Diagnostics)
+		after, err := a.edited(u, rewrite.Format(u.file, opts))
+		switch {
+		case err != nil:
+			return err
+		case !sameDirectives(u.file, after):
+			return errors.New("left as it is, since a directive would change its meaning; please report it")
+		case prints:
+			a.showSource(u, after.Source.Content())
+		case c.List && after != u.file:
+			fmt.Fprintln(&u.out, printable(u.name))
+			u.status = max(u.status, exitErrors)
+		}
+		return a.deliver(u, after.Source, c.outputFlags)
+	}})
+}
+
+func sameDirectives(a, b *ast.File) bool {
+	return a == b || slices.EqualFunc(slices.Collect(a.All()), slices.Collect(b.All()), func(x, y *ast.Region) bool {
+		return x.Directive.String() == y.Directive.String()
+	})
+}

@@ -1,0 +1,251 @@
+package rewrite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/syntax"
+	"github.com/ompfront/ompfront/source"
+)
+
+// AddClauses adds clauses at the end of a region's directive.
+func AddClauses(r *ast.Region, clauses ...*ast.Clause) Edit {
+	return onDirective(r, func(p *planner, d *directiveEdits) error {
+		words, err := p.clauseWords(d.layout, clauses)
+		d.added = append(d.added, words...)
+		return err
+	})
+}
+
+// RemoveClause removes a clause from a region's directive, or from one of its variants.
+func RemoveClause(r *ast.Region, c *ast.Clause) Edit { return ReplaceClause(r, c) }
+
+// ReplaceClause puts other clauses in the place of one in a region's directive, or in one of its variants.
+func ReplaceClause(r *ast.Region, c *ast.Clause, with ...*ast.Clause) Edit {
+	return onDirective(r, func(p *planner, d *directiveEdits) error { return p.replaceClause(d, c, with) })
+}
+
+// ParseClauses reads clauses, such as "default(none) shared(a, b)", for a region's directive.
+// No macro is expanded.
+func ParseClauses(r *ast.Region, text string) ([]*ast.Clause, error) {
+	name := (&ast.Directive{Name: r.Directive.Name, Args: r.Directive.Args}).String() + " "
+	file := source.NewFile("", name+text, cmp.Or(r.Directive.Lang, source.C))
+	tokens := scan.Tokens(nil, file.Text(), 0, file.Lang())
+	pragma := source.Pragma{Span: source.SpanOf(tokens), Written: tokens, Tokens: tokens, Preprocessed: true}
+	d, faults := syntax.Parse(file, &pragma, syntax.Options{})
+	for _, fault := range faults {
+		// A fault in the name says that a required clause is missing, which the directive may have already.
+		if fault.Severity == source.Error && int(fault.Span.Start) >= len(name) {
+			return nil, fmt.Errorf("in %q: %s", text, fault.Message)
+		}
+	}
+	if len(d.Clauses) == 0 || d.Name != r.Directive.Name {
+		return nil, fmt.Errorf("in %q: want clauses of %s", text, r.Directive.Name)
+	}
+	return d.Clauses, nil
+}
+
+// Message returns a message clause whose string, in the given language, holds any text.
+func Message(lang source.Lang, text string) *ast.Clause {
+	literal := quoteC(text)
+	if lang.IsFortran() {
+		literal = quoteFortran(text)
+	}
+	return &ast.Clause{Kind: directives.ClauseMessage, Args: []ast.Node{&ast.Expr{Tokens: scan.Tokens(nil, literal, 0, lang)}}}
+}
+
+func quoteC(text string) string {
+	out := []byte{'"'}
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\n':
+			out = append(out, `\n`...)
+		case c < ' ' || c == 0x7f:
+			out = fmt.Appendf(out, `\%03o`, c)
+		case c == '"', c == '\\', c == '?' && i > 0 && text[i-1] == '?': // "??" may start a trigraph
+			out = append(out, '\\', c)
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(out) + `"`
+}
+
+func quoteFortran(text string) string {
+	out := []byte{'"'}
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c < ' ' || c == 0x7f:
+			out = fmt.Appendf(out, `"//achar(%d)//"`, c)
+		case c == '"':
+			out = append(out, c, c)
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(out) + `"`
+}
+
+// directiveEdits holds the edits of one directive, which are laid out together.
+type directiveEdits struct {
+	*layout
+	region   *ast.Region
+	added    []word
+	replaced []replacement
+	whole    bool // the directive itself is replaced or deleted
+	// dropsEndClauses says that its replacement has all that is needed of the end directive's clauses.
+	dropsEndClauses bool
+}
+
+// replacement puts words in place of a range of a directive's own.
+type replacement struct {
+	from, to int
+	words    []word
+}
+
+// clauseWords spells clauses for a directive. Those of the file keep their macros.
+func (e *editor) clauseWords(l *layout, clauses []*ast.Clause) ([]word, error) {
+	var all []word
+	for _, c := range clauses {
+		if c == nil {
+			return nil, e.errorf(l.Span.Start, "a new clause is nil")
+		}
+		words, known := e.clauses[c]
+		if !known {
+			var err error
+			if words, err = e.printed(c, l.upper); err != nil {
+				return nil, e.errorf(l.Span.Start, "%w: %q", err, c)
+			}
+		}
+		all = append(all, starting(words, startsClause)...)
+	}
+	return all, nil
+}
+
+func (e *editor) replaceClause(d *directiveEdits, c *ast.Clause, with []*ast.Clause) error {
+	if c == nil {
+		return e.errorf(d.Span.Start, "the clause to change is nil")
+	}
+	from, to, _ := within(d.words, c.Span)
+	switch _, written := e.clauses[c]; {
+	case !written && slices.Contains(slices.Collect(ast.Preorder(d.region.Directive)), ast.Node(c)):
+		return e.errorf(c.Span.Start, "%w: %s makes the clause %s", ErrMacro, e.file.Source.Slice(c.Span), c)
+	case !written || !d.Span.Contains(c.Span):
+		return e.errorf(d.Span.Start, "%s is not a clause of this directive", c)
+	case startsIn(d.foreign, c.Span):
+		return e.errorf(c.Span.Start, "a preprocessor line runs through the clause %s", c.Kind)
+	}
+	words, err := e.clauseWords(d.layout, with)
+	d.replaced = append(d.replaced, replacement{from, to, words})
+	return err
+}
+
+func (p *planner) planClauses(d *directiveEdits) error {
+	if d.whole && len(d.added)+len(d.replaced) > 0 {
+		return p.errorf(d.Span.Start, "%w: one changes this whole directive, and another its clauses", source.ErrOverlap)
+	}
+	edits, err := p.clauseEdits(d)
+	p.add(edits...)
+	return err
+}
+
+func (e *editor) clauseEdits(d *directiveEdits) ([]source.Edit, error) {
+	slices.SortFunc(d.replaced, func(a, b replacement) int { return cmp.Compare(a.from, b.from) })
+	var runs []replacement
+	for _, r := range d.replaced {
+		last := len(runs) - 1
+		switch {
+		case last >= 0 && r.from < runs[last].to:
+			return nil, e.overlap(d.words[r.from].span, d.words[runs[last].from].span)
+		case last >= 0 && len(r.words)+len(runs[last].words) == 0 && d.adjoin(runs[last].to, r.from):
+			runs[last].to = r.to
+		default:
+			runs = append(runs, r)
+		}
+	}
+	var splices []splice
+	floor := d.Span.Start
+	for _, r := range runs {
+		s := splice{span: d.spanOf(r.from, r.to), words: r.words}
+		if len(r.words) == 0 {
+			s.span = e.withGap(d.layout, r.from, r.to)
+			s.span.Start = max(s.span.Start, floor)
+		} else {
+			s.words[0].spaced = d.words[r.from-1].span.End == s.span.Start && d.words[r.from].spaced
+		}
+		splices, floor = append(splices, s), s.span.End
+	}
+	if len(d.added) > 0 {
+		splices = d.withAdded(splices)
+	}
+	return e.fit(e.continuedLike(d.layout), splices, d.inner().End), nil
+}
+
+// withAdded puts the new clauses last or, where #if lines may leave that place out, before the first of those.
+func (d *directiveEdits) withAdded(splices []splice) []splice {
+	at := d.inner().End
+	if len(d.foreign) > 0 {
+		at = d.region.Directive.NameSpan.End
+		if args := d.region.Directive.Args; len(args) > 0 {
+			i, _ := wordAt(d.words, args[len(args)-1].Extent().End)
+			at = d.words[min(i, len(d.words)-1)].span.End
+		}
+	}
+	i := slices.IndexFunc(splices, func(s splice) bool { return s.span.Start >= at })
+	if i < 0 {
+		i = len(splices)
+	}
+	return slices.Insert(splices, i, splice{span: span(at, at), words: d.added})
+}
+
+func (l *layout) spanOf(from, to int) source.Span {
+	return l.words[from].span.Union(l.words[to-1].span)
+}
+
+// adjoin reports whether at most a comma stands from the word before one index to the word at another.
+func (l *layout) adjoin(end, start int) bool {
+	return (end == start || end+1 == start && l.words[end].text == ",") &&
+		l.isClear(span(l.words[end-1].span.End, l.words[start].span.Start))
+}
+
+// withGap returns the span of some clauses with the blanks, comma and continuation on one side of them.
+func (e *editor) withGap(l *layout, from, to int) source.Span {
+	own := l.spanOf(from, to)
+	before, after := from-1, to
+	if l.words[before].text == "," {
+		before--
+	}
+	if after+1 < len(l.words) && l.words[after].text == "," {
+		after++
+	}
+	back := span(l.words[before].span.End, own.End)
+	if after < len(l.words) && l.words[after].role == startsClause {
+		on := span(own.Start, l.words[after].span.Start)
+		startsLine := e.line(own.Start).Start > back.Start && e.line(own.End).End > on.End
+		if l.isClear(span(own.End, on.End)) && (startsLine || after > to || !l.isClear(span(back.Start, own.Start))) {
+			return on
+		}
+	}
+	if l.isClear(span(back.Start, own.Start)) {
+		return back
+	}
+	return l.spanOf(from, after)
+}
+
+// continuedLike returns a directive's style, with continuation lines that start as its last one does.
+func (e *editor) continuedLike(l *layout) style {
+	s := e.styleOf(l, e.directiveIndent(e.indent(l.Span.Start)))
+	line := e.line(l.inner().End)
+	if i, _ := wordAt(l.words, line.Start); i > 0 && i < len(l.words) && l.words[i-1].span.End < line.Start &&
+		l.words[i].role == startsClause && len(l.commentsIn(span(line.Start, l.words[i].span.Start))) == 0 {
+		if hang := e.slice(line.Start, l.words[i].span.Start); len(hang) <= s.width/2 && !strings.Contains(hang, "*/") {
+			s.hang = hang
+		}
+	}
+	return s
+}

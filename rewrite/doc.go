@@ -1,0 +1,12 @@
+// Package rewrite changes the OpenMP directives of a parsed file, and leaves every other byte as it is.
+//
+// Functions such as [AddClauses], [Replace], [Wrap] and [Split] each describe one [Edit], and [Apply] makes a
+// list of them. New text follows the file: its encoding and line endings, the directive's spelling and letter
+// case, and the rules for long lines. Fortran's end directives are kept in step.
+//
+// [Format] gives every directive canonical spacing, and [Lower] turns metadirectives into plain OpenMP. Both
+// return text edits, which [source.File.Apply] makes.
+//
+// An edit checks that its result can be written, but not that it is a conforming program: parse and lint the
+// result for that.
+package rewrite

@@ -1,0 +1,77 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/ompfront/ompfront/source"
+)
+
+// splice puts words in place of a span inside a directive or a statement.
+type splice struct {
+	span    source.Span
+	words   []word
+	oneEach bool // see [pen.words]
+}
+
+// fit turns splices, which are in order and apart, into edits that keep every line legal. The directive or
+// statement ends at the given place.
+func (e *editor) fit(s style, splices []splice, end source.Pos) []source.Edit {
+	edits := make([]source.Edit, len(splices))
+	p, last := pen{style: s}, source.Pos(-1)
+	for i, sp := range splices {
+		if last >= e.line(sp.span.Start).Start {
+			p.column += int(sp.span.Start - last)
+		} else {
+			p.column = e.column(sp.span.Start)
+		}
+		p.out, p.fresh = p.out[:0], false
+		if len(sp.words) > 0 {
+			p.words(sp.words, sp.oneEach)
+		}
+		stop := e.line(sp.span.End).End
+		if i+1 < len(splices) {
+			stop = min(stop, splices[i+1].span.Start)
+		}
+		last = e.fitRest(&p, span(sp.span.End, max(stop, sp.span.End)), end)
+		edits[i] = source.Edit{Span: span(sp.span.Start, last), Text: string(p.out)}
+	}
+	return edits
+}
+
+// fitRest makes room for the rest of a line after new text, and returns where the kept text goes on.
+func (e *editor) fitRest(p *pen, rest source.Span, end source.Pos) source.Pos {
+	next := min(e.skip(rest.Start, blanks), rest.End)
+	if next < rest.End && e.isAnchored(rest.Start) {
+		if p.column > e.column(next) {
+			p.write(p.newline + p.lead)
+			p.column = len(p.lead)
+		}
+		p.write(strings.Repeat(" ", max(e.column(next)-p.column, 0)))
+		return next
+	}
+	code := strings.TrimRight(e.slice(rest.Start, min(rest.End, end)), blanks)
+	if next >= min(rest.End, end) || strings.ContainsRune(`&!\`, rune(e.text[next])) {
+		return rest.Start
+	}
+	tooWide := p.column+len(code) > p.width && next > rest.Start && p.column > e.column(rest.Start)
+	if !tooWide && (p.limit == 0 || p.column+len(code)+len(p.mark)*btoi(rest.End < e.line(next).End) <= p.limit) {
+		return rest.Start
+	}
+	p.breakLine(1)
+	return next
+}
+
+// isAnchored reports whether the fixed-form text after a place must keep its columns: the line has text past
+// the last column, or a string that goes on in the next line.
+func (e *editor) isAnchored(at source.Pos) bool {
+	if !e.fixed() {
+		return false
+	}
+	l := e.fortran.Line(e.line(at).Start)
+	code := e.slice(at, l.Body.End)
+	if strings.Count(code, "'")%2 == 1 || strings.Count(code, `"`)%2 == 1 {
+		return true
+	}
+	ignored := strings.TrimLeft(e.slice(l.Body.End, l.Span.End), blanks)
+	return ignored != "" && ignored[0] != '!' && !strings.HasPrefix(strings.TrimLeft(code, blanks), "!")
+}

@@ -1,0 +1,106 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Leaves returns one directive for each leaf of d, outermost first, where d is the region's directive or one of
+// its variants. Each has the clauses that apply to it, and the shared, map, firstprivate and lastprivate clauses
+// that those imply (OpenMP 6.0, 19.2). A clause that is not known goes to every leaf.
+func Leaves(r *ast.Region, d *ast.Directive) []*ast.Directive {
+	if !d.Name.IsCompound() || d.Name.IsEnd() {
+		return []*ast.Directive{d}
+	}
+	c := newCompound(r, d)
+	leaves := make([]*ast.Directive, len(c.leaves))
+	for i := range leaves {
+		leaves[i] = c.part(i, i+1)
+	}
+	return leaves
+}
+
+// Split writes a compound directive as a nest of directives, with the clauses that [Leaves] gives. A composite
+// construct, such as "for simd" or "distribute parallel for", cannot be written as a nest and stays whole.
+func Split(r *ast.Region) Edit {
+	return onDirective(r, func(p *planner, d *directiveEdits) error {
+		nest, err := p.split(r)
+		if err != nil {
+			return err
+		}
+		return p.replace(d, nest...)
+	})
+}
+
+func (e *editor) split(r *ast.Region) ([]*ast.Directive, error) {
+	d, at := r.Directive, r.Stmt.Span.Start
+	last := composite(d.Name.Leaves())
+	switch {
+	case d.Broken || d.Name.IsEnd() || !d.Name.IsCompound():
+		return nil, e.errorf(at, "cannot split %s: it is not a compound directive without errors", d.Name)
+	case last == 0:
+		return nil, e.errorf(at, "cannot split %s: its leaves share one loop, so they cannot be nested", d.Name)
+	case d.Has(0):
+		return nil, e.errorf(at, "cannot split %s: it is not known which leaves take %s", d.Name, d.Clause(0))
+	}
+	for c := range d.ClausesOf(directives.ClauseNumTeams, directives.ClauseThreadLimit) {
+		if d.Name.Has(directives.Target) && d.Name.Has(directives.Teams) && !isSimple(c) {
+			return nil, e.errorf(c.Span.Start, "cannot split %s: %s would be evaluated on the device, and not before it", d.Name, c)
+		}
+	}
+	c := newCompound(r, d)
+	var nest []*ast.Directive
+	for i := range last {
+		nest = append(nest, c.part(i, i+1))
+	}
+	nest = append(nest, c.part(last, len(c.leaves)))
+	return nest, e.keepsMacros(r, nest...)
+}
+
+// keepsMacros checks that none of the clauses that are printed anew holds what a macro made.
+func (e *editor) keepsMacros(r *ast.Region, nest ...*ast.Directive) error {
+	l, err := e.layout(r)
+	if err != nil {
+		return err
+	}
+	for _, d := range nest {
+		for _, c := range d.Clauses {
+			if _, written := e.clauses[c]; written {
+				continue
+			}
+			for n := range ast.Preorder(c) {
+				s := n.Extent()
+				from, to, _ := within(l.words, s)
+				if slices.ContainsFunc(l.words[from:max(from, to)], func(w word) bool { return w.macro }) {
+					return e.errorf(s.Start, "%w: %s would have to be taken apart", ErrMacro, e.file.Source.Slice(s))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// isSimple reports whether a clause's expressions read nothing but scalars by name.
+func isSimple(c *ast.Clause) bool {
+	for n := range ast.Preorder(c) {
+		x, ok := n.(*ast.Expr)
+		for i := 0; ok && i < len(x.Tokens); i++ {
+			t, afterName := x.Tokens[i].Text, i > 0 && x.Tokens[i-1].Kind == source.Ident
+			if t == "[" || t == "->" || t == "." || t == "(" && afterName || t == "*" && i == 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// composite returns the index of the first leaf of the innermost construct that cannot be split.
+func composite(leaves []directives.Kind) int {
+	if i := slices.IndexFunc(leaves, func(k directives.Kind) bool { return k.Association() == directives.LoopNest }); i >= 0 {
+		return i
+	}
+	return len(leaves) - 1
+}

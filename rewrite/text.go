@@ -1,0 +1,246 @@
+package rewrite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+const (
+	blanks       = " \t"
+	defaultWidth = 100
+	freeLimit    = 132      // the longest line of free form before Fortran 2023
+	fixedMargin  = "      " // the label field and the continuation mark
+)
+
+// editor knows how one file is written.
+type editor struct {
+	file    *ast.File
+	text    string
+	lang    source.Lang
+	fortran *scan.Fortran // nil for C and C++
+	width   int           // where directives are wrapped
+	layouts map[*ast.Region]*layout
+	// clauses holds the words of each clause in layouts that no macro made.
+	clauses map[*ast.Clause][]word
+}
+
+func newEditor(f *ast.File, width int) *editor {
+	e := &editor{
+		file: f, text: f.Source.Text(), lang: f.Source.Lang(), width: cmp.Or(max(width, 0), defaultWidth),
+		layouts: map[*ast.Region]*layout{}, clauses: map[*ast.Clause][]word{},
+	}
+	if e.lang.IsFortran() {
+		e.fortran = &scan.Fortran{
+			Text: e.text, Fixed: e.fixed(), Width: cmp.Or(f.Host.Columns, scan.FixedWidth), Preprocessed: f.Host.Macros != nil,
+		}
+		if e.fixed() && width <= 0 {
+			e.width = e.limit()
+		}
+		e.width = min(e.width, e.limit())
+	}
+	return e
+}
+
+func (e *editor) fixed() bool { return e.lang == source.FortranFixed }
+
+// limit returns the last column that the language reads, or 0 if there is none.
+func (e *editor) limit() int {
+	switch {
+	case e.fortran == nil:
+		return 0
+	case e.fixed():
+		return e.fortran.Width
+	}
+	return freeLimit
+}
+
+func span(start, end source.Pos) source.Span { return source.Span{Start: start, End: end} }
+
+func insert(at source.Pos, text string) source.Edit {
+	return source.Edit{Span: span(at, at), Text: text}
+}
+
+func (e *editor) slice(start, end source.Pos) string { return e.file.Source.Slice(span(start, end)) }
+
+func (e *editor) errorf(at source.Pos, format string, args ...any) error {
+	return fmt.Errorf("%s: %w", e.file.Source.Position(at), fmt.Errorf(format, args...))
+}
+
+// line returns the line that holds a place, without its ending and any byte order mark.
+func (e *editor) line(at source.Pos) source.Span {
+	line := e.file.Source.LineSpan(at)
+	if line.Start == 0 && strings.HasPrefix(e.text, scan.BOM) {
+		line.Start = source.Pos(len(scan.BOM))
+	}
+	return line
+}
+
+// newline returns the line ending in use at a place.
+func (e *editor) newline(at source.Pos) string {
+	line := e.line(at)
+	if strings.HasPrefix(e.text[line.End:], "\r\n") || int(line.End) == len(e.text) && strings.HasSuffix(e.text[:line.Start], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// nextLine returns where the line after a place starts.
+func (e *editor) nextLine(at source.Pos) source.Pos {
+	end := e.line(at).End
+	return end + source.Pos(strings.IndexByte(e.text[end:], '\n')+1)
+}
+
+// skip returns the first place from at on that holds none of the characters.
+func (e *editor) skip(at source.Pos, chars string) source.Pos {
+	return source.Pos(len(e.text) - len(strings.TrimLeft(e.text[at:], chars)))
+}
+
+// skipBack returns the start of the run of these characters that ends at a place.
+func (e *editor) skipBack(at source.Pos, chars string) source.Pos {
+	return source.Pos(len(strings.TrimRight(e.text[:at], chars)))
+}
+
+// column returns how many columns stand before a place in its line.
+func (e *editor) column(at source.Pos) int {
+	start := e.line(at).Start
+	if e.fixed() {
+		if l := e.fortran.Line(start); at >= l.Body.Start && strings.Contains(e.slice(start, l.Body.Start), "\t") {
+			return len(fixedMargin) + int(at-l.Body.Start)
+		}
+	}
+	return int(at - start)
+}
+
+// indent returns the blanks that put a new statement level with the one on the line of a place.
+func (e *editor) indent(at source.Pos) string {
+	start := e.line(at).Start
+	if e.fixed() {
+		body := e.fortran.Line(start).Body.Start
+		return fixedMargin + e.slice(body, e.skip(body, " "))
+	}
+	return e.slice(start, e.skip(start, blanks))
+}
+
+// startsLine reports whether no code stands before a place in its line.
+func (e *editor) startsLine(at source.Pos) bool {
+	start, before := e.line(at).Start, e.skipBack(at, blanks)
+	if before <= start || e.fortran == nil {
+		return before <= start
+	}
+	l := e.fortran.Line(start)
+	return l.Kind == scan.FortranCode && !l.Continues && before <= l.Body.Start
+}
+
+// endsLine reports whether no code follows a place in its line, and where the comments after it end.
+func (e *editor) endsLine(at source.Pos) (end source.Pos, ok bool) {
+	if e.fortran == nil {
+		next, _ := scan.SkipBlanks(e.text, int(at), false)
+		if next < len(e.text) && e.text[next] != '\n' {
+			return at, false
+		}
+		return max(at, e.line(source.Pos(next)).End), true
+	}
+	l, next := e.fortran.Line(e.line(at).Start), e.skip(at, blanks+";")
+	if next >= l.Body.End || e.text[next] == '!' || strings.HasPrefix(e.text[next:], "/*") {
+		return l.Span.End, true
+	}
+	return at, false
+}
+
+// resume returns the start of a new line for the code at a place, which was not the first in its line.
+func (e *editor) resume(at source.Pos) string {
+	lead := e.indent(at)
+	if e.fixed() { // anything past the last column must stay there
+		lead = strings.Repeat(" ", e.column(at))
+	}
+	if e.fortran != nil && e.fortran.Line(e.line(at).Start).Conditional {
+		if e.fixed() {
+			return "!$" + lead[2:]
+		}
+		return lead + "!$ "
+	}
+	return lead
+}
+
+func (e *editor) separators() string {
+	if e.fortran != nil {
+		return blanks + ";"
+	}
+	return blanks
+}
+
+// linesBefore puts whole lines before the code at a place.
+func (e *editor) linesBefore(at source.Pos, lines ...string) source.Edit {
+	nl := e.newline(at)
+	text := strings.Join(lines, nl) + nl
+	if e.startsLine(at) {
+		return insert(e.line(at).Start, text)
+	}
+	return source.Edit{Span: span(e.skipBack(at, e.separators()), at), Text: nl + text + e.resume(at)}
+}
+
+// linesAfter puts whole lines after the code that ends at a place, and after its comment.
+func (e *editor) linesAfter(at source.Pos, lines ...string) source.Edit {
+	nl := e.newline(at)
+	text := nl + strings.Join(lines, nl)
+	if end, ok := e.endsLine(at); ok {
+		return insert(end, text)
+	}
+	next := e.skip(at, e.separators())
+	return source.Edit{Span: span(at, next), Text: text + nl + e.resume(next)}
+}
+
+// erase deletes a span, with its lines if they hold nothing else.
+func (e *editor) erase(s source.Span) source.Edit {
+	next := e.skip(s.End, blanks)
+	last := e.line(s.End)
+	if e.fixed() && next < last.End && e.text[next] != '!' { // a sequence number
+		next = last.End
+	}
+	switch {
+	case next < last.End:
+		return source.Edit{Span: span(s.Start, next)}
+	case e.startsLine(s.Start):
+		return source.Edit{Span: span(e.line(s.Start).Start, e.nextLine(s.End))}
+	}
+	return source.Edit{Span: span(s.Start, last.End)}
+}
+
+// siblings returns the list that holds a statement, and its place there.
+func (e *editor) siblings(s *host.Stmt) (host.Stmts, int) {
+	list := e.file.Host.Stmts
+	if s.Parent != nil {
+		list = s.Parent.Body
+	}
+	i, _ := slices.BinarySearchFunc(list, s.Span.Start, func(t *host.Stmt, at source.Pos) int { return cmp.Compare(t.Span.Start, at) })
+	if n := slices.Index(list[i:], s); n >= 0 {
+		return list, i + n
+	}
+	return list, slices.Index(list, s)
+}
+
+// shrink leaves out of an edit the bytes that it would not change, and reports whether any are left.
+func (e *editor) shrink(edit source.Edit) (source.Edit, bool) {
+	old := e.file.Source.Slice(edit.Span)
+	same := func(a, b byte) bool { return a == b && a < 0x80 }
+	for old != "" && edit.Text != "" && same(old[0], edit.Text[0]) {
+		old, edit.Text = old[1:], edit.Text[1:]
+		edit.Span.Start++
+	}
+	for old != "" && edit.Text != "" && same(old[len(old)-1], edit.Text[len(edit.Text)-1]) {
+		old, edit.Text = old[:len(old)-1], edit.Text[:len(edit.Text)-1]
+		edit.Span.End--
+	}
+	return edit, old != edit.Text
+}
+
+func bySpan(a, b source.Edit) int {
+	return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
+}

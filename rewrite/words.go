@@ -1,0 +1,289 @@
+package rewrite
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// word is what is written without a break: a token, or a macro with its arguments.
+type word struct {
+	text    string
+	span    source.Span // zero for new text
+	role    role
+	spaced  bool // a blank comes before it
+	keyword bool // it is OpenMP's own, so in Fortran its letter case is free
+	macro   bool // it is a macro's use, or a part of one
+	// comments follow the word, and end its line.
+	comments []comment
+}
+
+// role says what a word starts. Lines are broken before the lower roles first.
+type role uint8
+
+const (
+	startsNothing role = iota
+	startsVariant
+	startsClause
+	startsItem
+	startsOperand
+	numRoles
+)
+
+// plain returns the words of some text, with its own spacing.
+func plain(text string, lang source.Lang) []word {
+	tokens := scan.Tokens(nil, text, 0, lang)
+	words := make([]word, len(tokens))
+	for i, t := range tokens {
+		words[i] = word{text: t.Text, spaced: t.Flags&source.Spaced != 0}
+	}
+	return words
+}
+
+// canonical returns the tokens of a node's canonical text, and the same text with OpenMP's words in capitals.
+func canonical(n ast.Node, lang source.Lang) (tokens []source.Token, upper string) {
+	text := n.String()
+	if upper = (ast.Printer{Upper: true}).Print(n); len(upper) != len(text) {
+		upper = text
+	}
+	return scan.Tokens(nil, text, 0, lang), upper
+}
+
+// printed returns the words of a node that has no text in the file.
+func (e *editor) printed(n ast.Node, upper bool) ([]word, error) {
+	tokens, capitals := canonical(n, e.lang)
+	words, at := make([]word, len(tokens)), source.Pos(0)
+	for i, t := range tokens {
+		if t.Kind == source.Invalid || strings.Trim(capitals[at:t.Span.Start], " ") != "" || strings.ContainsAny(t.Text, "\r\n") {
+			break
+		}
+		at = t.Span.End
+		words[i] = word{text: t.Text, spaced: t.Flags&source.Spaced != 0, keyword: isKeyword(t, capitals)}
+	}
+	if int(at) < len(capitals) || len(words) == 0 {
+		return nil, errors.New("a new node must be whole tokens, with no comment or line break")
+	}
+	if upper {
+		setCase(words, strings.ToUpper)
+	}
+	return words, nil
+}
+
+func isKeyword(t source.Token, capitals string) bool {
+	other := capitals[t.Span.Start:t.Span.End]
+	return other != t.Text && strings.EqualFold(other, t.Text)
+}
+
+func setCase(words []word, to func(string) string) {
+	for i, w := range words {
+		if w.keyword && !w.macro {
+			words[i].text = to(w.text)
+		}
+	}
+}
+
+// respace gives a directive's tokens the spacing of its canonical text. It follows that text letter by letter,
+// since Fortran may part or join words, and passes over the signs that only one of the two has.
+func (e *editor) respace(d *ast.Directive, tokens []source.Token) []word {
+	model, capitals := canonical(d, e.lang)
+	words := make([]word, 0, len(tokens))
+	for _, t := range tokens {
+		for t.Text != "" {
+			w := word{spaced: t.Flags&source.Spaced != 0}
+			n := len(t.Text)
+			if model = passSigns(model, t); len(model) > 0 {
+				m := &model[0]
+				switch {
+				case sameToken(t, *m), hasPrefixFold(t.Text, m.Text), hasPrefixFold(m.Text, t.Text):
+					w.spaced, w.keyword = m.Flags&source.Spaced != 0, isKeyword(*m, capitals)
+					n, model = e.follow(t, model)
+				case t.Kind == source.Punct:
+					w.spaced = false
+				default:
+					model = nil
+				}
+			}
+			var head source.Token
+			head, t = scan.Cut(e.text, t, n)
+			w.text, w.span, w.macro = head.Text, head.Span, head.Flags&source.FromMacro != 0
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+// follow passes the start of the model that a token spells, and returns how much of the token that is.
+func (e *editor) follow(t source.Token, model []source.Token) (n int, rest []source.Token) {
+	if sameToken(t, model[0]) {
+		return len(t.Text), model[1:]
+	}
+	for len(model) > 0 {
+		m := &model[0]
+		if left := len(t.Text) - n; left < len(m.Text) {
+			_, *m = scan.Cut("", *m, left)
+			break
+		}
+		n, model = n+len(m.Text), model[1:]
+		if n == len(t.Text) || e.fortran != nil && t.Text[n] != '_' {
+			return n, model
+		}
+		if t.Text[n] == '_' { // as in declare_target
+			n++
+		}
+	}
+	return len(t.Text), model
+}
+
+// passSigns drops the signs that start the model and that the source leaves out before t.
+func passSigns(model []source.Token, t source.Token) []source.Token {
+	isSeparator := func(text string) bool { return text == "," || text == ";" }
+	for len(model) > 0 {
+		m := model[0]
+		switch {
+		case m.Kind != source.Punct, hasPrefixFold(t.Text, m.Text), hasPrefixFold(m.Text, t.Text):
+			return model
+		case isSeparator(t.Text) && isSeparator(m.Text):
+			return model[1:]
+		case m.Text == "(" && len(model) > 1 && model[1].Text == ")":
+			model = model[2:]
+		case t.Kind != source.Punct, m.Text == ":":
+			model = model[1:]
+		default:
+			return model
+		}
+	}
+	return model
+}
+
+// sameToken takes any two strings for the same, since the canonical text may have other quotes.
+func sameToken(a, b source.Token) bool {
+	return strings.EqualFold(a.Text, b.Text) || a.Kind == source.String && b.Kind == source.String
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+}
+
+// keepMacros puts each macro's use, as written, in place of the words that it makes. An unseen macro is kept
+// too, since it may turn its arguments into a string. It fails if a word lies only partly in a use.
+func (e *editor) keepMacros(words []word, d *ast.Directive, p *source.Pragma) ([]word, bool) {
+	out := make([]word, 0, len(words))
+	for _, use := range macroUses(d, p) {
+		for len(words) > 0 && words[0].span.End <= use.Start {
+			out, words = append(out, words[0]), words[1:]
+		}
+		w := word{text: e.macroText(p, use), span: use, macro: true, spaced: true}
+		for first := true; len(words) > 0 && words[0].span.Start < use.End; words, first = words[1:], false {
+			if !use.Contains(words[0].span) {
+				return nil, false
+			}
+			if first {
+				w.spaced = words[0].spaced
+			}
+		}
+		if strings.Contains(w.text, "\n") {
+			return nil, false
+		}
+		out = append(out, w)
+	}
+	return append(out, words...), true
+}
+
+// macroUses returns the spans of the outermost macros of a directive, seen or not, in order.
+func macroUses(d *ast.Directive, p *source.Pragma) []source.Span {
+	var all, outermost []source.Span
+	for _, m := range p.Macros {
+		all = append(all, m.Span)
+	}
+	for n := range ast.Preorder(d) {
+		if o, ok := n.(*ast.Opaque); ok {
+			all = append(all, o.Span)
+		}
+	}
+	slices.SortFunc(all, func(a, b source.Span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
+	for _, s := range all {
+		if last := len(outermost) - 1; last >= 0 && s.Start < outermost[last].End {
+			outermost[last] = outermost[last].Union(s)
+		} else {
+			outermost = append(outermost, s)
+		}
+	}
+	return outermost
+}
+
+func (e *editor) macroText(p *source.Pragma, use source.Span) string {
+	from, _ := slices.BinarySearchFunc(p.Written, use.Start, func(t source.Token, at source.Pos) int { return cmp.Compare(t.Span.Start, at) })
+	to := from
+	for to < len(p.Written) && use.Contains(p.Written[to].Span) {
+		to++
+	}
+	if e.fixed() || source.SpanOf(p.Written[from:to]) != use {
+		return e.file.Source.Slice(use)
+	}
+	var text strings.Builder
+	for i, t := range p.Written[from:to] {
+		if i > 0 && t.Flags&source.Spaced != 0 {
+			text.WriteByte(' ')
+		}
+		text.WriteString(t.Text)
+	}
+	return text.String()
+}
+
+// separate puts a blank after each comma, and between words that would otherwise read as one.
+func (e *editor) separate(words []word) {
+	var buffer [4]source.Token
+	for i := 1; i < len(words); i++ {
+		a, b := words[i-1], &words[i]
+		switch {
+		case b.spaced:
+		case a.text == ",":
+			b.spaced = true
+		case a.span.End != b.span.Start && (a.macro || b.macro || !scan.IsNameByte(b.text[0])):
+			tokens := scan.Tokens(buffer[:0], a.text+b.text, 0, e.lang)
+			b.spaced = !slices.ContainsFunc(tokens, func(t source.Token) bool { return int(t.Span.End) == len(a.text) })
+		}
+	}
+}
+
+// markRoles marks the words that start the clauses and variants of a directive.
+func markRoles(words []word, d *ast.Directive) {
+	mark := func(at source.Pos, r role) {
+		if i, ok := wordAt(words, at); ok && words[i].role == startsNothing {
+			words[i].role = r
+		}
+	}
+	for _, c := range d.Clauses {
+		mark(c.Span.Start, startsClause)
+		if v := c.Variant(); v != nil {
+			if c.Kind == directives.ClauseWhen {
+				mark(v.Span.Start, startsVariant)
+			}
+			markRoles(words, v)
+		}
+	}
+}
+
+func wordAt(words []word, at source.Pos) (int, bool) {
+	return slices.BinarySearchFunc(words, at, func(w word, at source.Pos) int { return cmp.Compare(w.span.Start, at) })
+}
+
+// within returns the range of the words that make up a span, and whether they fill it exactly.
+func within(words []word, s source.Span) (from, to int, exact bool) {
+	from, exact = wordAt(words, s.Start)
+	to, _ = wordAt(words, s.End)
+	return from, to, exact && to > from && words[to-1].span.End == s.End
+}
+
+// starting returns a copy of the words that follows a blank and starts a part.
+func starting(words []word, r role) []word {
+	words = slices.Clone(words)
+	words[0].spaced, words[0].role = true, r
+	return words
+}
