@@ -7,6 +7,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/cskim"
+	"github.com/ompfront/ompfront/internal/fskim"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/internal/region"
@@ -27,15 +28,18 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 		f := refused(file)
 		return f, f.Diagnostics
 	}
-	state := pp.New(ctx, file, path, pp.Config{
+	config := pp.Config{
 		Defines: opts.Defines, Undefines: opts.Undefines,
 		IncludeDirs: opts.IncludeDirs, Includes: opts.Includes, Root: opts.Root, Logger: opts.Logger,
-	}, headers)
+	}
+	state := pp.New(ctx, file, path, config, headers)
 	var code *host.File
 	var found source.Diagnostics
 	if file.Lang().IsFortran() {
-		code = refused(file).Host
-		// code, found = fskim.Skim(ctx, file, state, fskim.Options{OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength})
+		code, found = fskim.Skim(ctx, file, state, fskim.Options{
+			OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength,
+			DirectiveMacros: func() []string { return pp.DirectiveMacros(ctx, file, path, config, headers) },
+		})
 	} else {
 		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP})
 	}

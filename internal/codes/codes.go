@@ -20,6 +20,7 @@ type Code struct {
 func All() []Code {
 	all := slices.Concat(
 		general,
+		fortran,
 		regions,
 	)
 	slices.SortFunc(all, func(a, b Code) int { return cmp.Compare(a.Name, b.Name) })

@@ -93,7 +93,7 @@ func fortranString(text string, open int) (int, source.TokenKind) {
 	for i := open + 1; ; i++ {
 		n := strings.IndexByte(text[i:], text[open])
 		if n < 0 {
-			return len(text), source.Invalid
+			return beforeCR(text, len(text)), source.Invalid
 		}
 		if i += n + 1; i == len(text) || text[i] != text[open] {
 			return i, source.String

@@ -1,0 +1,223 @@
+package fskim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/pp"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// directiveLine reads a line with a sentinel. If it starts a directive, that is made from the given draft.
+func (r *reader) directiveLine(line *scan.FortranLine, start draft) {
+	if !start.fromMacro {
+		start.cond = r.cond()
+	}
+	taken := r.continueDirectives(line, start.cond)
+	switch {
+	case taken:
+	case line.Glued:
+		r.gluedSentinel(line)
+		return
+	default:
+		if line.Continues {
+			r.strayContinuation(line)
+		} else {
+			start.item = r.add(directive, source.Span{Start: line.First, End: line.First})
+			start.item.cond = start.cond
+		}
+		start.first = *line
+		start.lines.Add(&r.text, line)
+		r.directives = r.begin(r.directives, start)
+	}
+	r.pastMargin(line)
+	r.afterInclude = false
+	if r.text.Fixed {
+		r.code = r.finishUnder(r.code, start.cond)
+	} else {
+		r.directives = r.keep(r.directives, func(d *draft) bool { return !d.lines.Ampersand.IsZero() })
+	}
+}
+
+// continueDirectives adds the line to each reading that it continues, and reports whether there was one. A
+// reading that is also compiled without the line is split in two.
+func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (taken bool) {
+	var without []draft
+	open := len(r.directives)
+	r.directives = r.keep(r.directives, func(d *draft) bool {
+		if excludes(d.cond, cond) {
+			return true
+		}
+		if !d.lines.Takes(&r.text, line) {
+			return false
+		}
+		if d.item != nil && d.cond != cond && !d.cond.Implies(cond) {
+			if open+len(without)+len(d.item.readings) >= limit.Readings {
+				r.refuse(d.item, "this directive has more than %d readings under its #if lines", limit.Readings)
+			} else {
+				other := *d
+				other.lines, other.cond = d.lines.Clone(), d.cond.And(cond.Not())
+				without = append(without, other)
+			}
+			d.cond = d.cond.And(cond)
+		}
+		d.lines.Add(&r.text, line)
+		taken = true
+		return true
+	})
+	r.directives = append(r.directives, without...)
+	return taken
+}
+
+// refuse reports that a directive is over a limit, unless that was the last thing reported.
+func (r *reader) refuse(it *item, format string, bound int) {
+	if n := len(r.diagnostics); n == 0 || r.diagnostics[n-1].Span.Start != it.span.Start {
+		r.report(source.Error, limit.Code, r.restOfLine(it.span.Start), format, bound)
+	}
+}
+
+func (s *skimmer) restOfLine(from source.Pos) source.Span {
+	return source.Span{Start: from, End: max(from, s.file.Source.LineSpan(from).End)}
+}
+
+// strayContinuation reports a continuation line with no directive before it. It is an error only in the
+// spelling that compilers reject; they pass over the others.
+func (r *reader) strayContinuation(line *scan.FortranLine) {
+	mark := source.Span{Start: line.Body.Start - 1, End: line.Body.Start}
+	switch {
+	case r.afterInclude:
+	case r.text.Fixed:
+		r.report(source.Warning, codes.StrayContinuation, mark,
+			"%q in column 6 makes this a continuation line, but no directive comes before it; leave column 6 blank to start one",
+			r.file.Source.Slice(mark))
+	default:
+		severity := source.Warning
+		if r.text.Text[mark.Start-1] <= ' ' {
+			severity = source.Error
+		}
+		r.report(severity, codes.StrayContinuation, mark,
+			`this line continues a directive, but the line before it is not a directive that ends with "&"`)
+	}
+}
+
+func (r *reader) finishDirective(d *draft) {
+	it := d.item
+	r.checkAmpersand(d)
+	r.scratch = d.lines.Tokens(r.scratch[:0], &r.text)
+	written := r.withoutAmpersands(slices.Clone(r.scratch))
+	readings := r.expand(written, d.cond)
+	p := r.text.Pragma(&d.first, slices.Clone(written))
+	if d.fromMacro {
+		p.Span = source.Span{Start: d.first.First, End: d.first.Body.Start}.Union(source.SpanOf(written))
+	}
+	p.FromMacro, p.Blind = d.fromMacro, it.blind || it.partial
+	it.span = it.span.Union(p.Span)
+	if len(written) == 0 && !it.partial {
+		r.miss(p.Span, nil, "this sentinel has no directive after it, so it does nothing")
+		return
+	}
+	if readings == nil {
+		it.readings = append(it.readings, reading{p, d.cond})
+	}
+	for _, expanded := range readings {
+		if d.inMacro && (len(expanded.Tokens) == 0 || !isDirectiveSentinel(expanded.Tokens[0])) {
+			continue
+		}
+		if len(it.readings) >= limit.Readings {
+			r.refuse(it, "this directive has more than %d readings under its #if lines", limit.Readings)
+			break
+		}
+		tokens := slices.DeleteFunc(slices.Clone(expanded.Tokens), func(t source.Token) bool {
+			return isSentinel(t) || t.Text == "&" && t.Flags&source.FromMacro != 0
+		})
+		p.Tokens, p.Macros = r.text.Pragma(&d.first, tokens).Tokens, expanded.Macros
+		it.readings = append(it.readings, reading{p, expanded.Cond})
+	}
+}
+
+// checkAmpersand reports a last "&" that no line continues. In a reading that only some macros bring about, it
+// is not certain that any build meets it.
+func (r *reader) checkAmpersand(d *draft) {
+	if d.lines.Ampersand.IsZero() || d.item.partial {
+		return
+	}
+	severity, when := source.Error, ""
+	if d.cond != d.item.cond {
+		when = " under #if " + d.cond.String()
+		if d.cond.Given(func(string) (string, bool, bool) { return "", false, true }) != nil {
+			severity = source.Warning
+		}
+	}
+	r.report(severity, codes.MissingContinuation, d.lines.Ampersand,
+		`this "&" continues the directive, but%s the next line does not start with the sentinel !$omp`, when)
+}
+
+// withoutAmpersands reports and drops each "&" that a fixed-form directive has in the manner of free form.
+func (r *reader) withoutAmpersands(tokens []source.Token) []source.Token {
+	if !r.text.Fixed {
+		return tokens
+	}
+	return slices.DeleteFunc(tokens, func(t source.Token) bool {
+		if t.Text == "&" {
+			r.report(source.Error, codes.MissingContinuation, t.Span,
+				`"&" does not continue a directive in fixed form; a mark in column 6 of the next line does, as in "!$omp&"`)
+		}
+		return t.Text == "&"
+	})
+}
+
+func isSentinel(t source.Token) bool {
+	return t.Kind == source.Punct && strings.HasPrefix(t.Text, "!$")
+}
+
+func isDirectiveSentinel(t source.Token) bool { return isSentinel(t) && len(t.Text) > len("!$") }
+
+// macroLine reads a line that starts with a macro that makes a sentinel, and reports whether it was one.
+func (r *reader) macroLine(line *scan.FortranLine) bool {
+	if !r.text.Preprocessed || r.pp.Quiet() || line.Conditional {
+		return false
+	}
+	text := r.text.Text[line.First:line.Span.End]
+	end := 0
+	for end < len(text) && scan.IsNameByte(text[end]) {
+		end++
+	}
+	if end == 0 || r.pp.Shape(text[:end])&pp.MakesDirective == 0 {
+		return false
+	}
+	made := *line
+	made.Kind, made.Continues, made.Body = scan.FortranDirective, false, source.Span{Start: line.First, End: line.Span.End}
+	tokens := scan.Tokens(nil, text, line.First, source.FortranFree)
+	start := draft{fromMacro: true, cond: r.cond()}
+	if cond, ok := r.sentinelCond(tokens[:1], true); ok {
+		start.cond, made.Body.Start = cond, tokens[0].Span.End
+		if made.Continues = len(tokens) > 1 && tokens[1].Text == "&"; made.Continues {
+			made.Body.Start = tokens[1].Span.End
+		}
+	} else if _, start.inMacro = r.sentinelCond(tokens, false); !start.inMacro {
+		return false
+	}
+	r.directiveLine(&made, start)
+	return true
+}
+
+// sentinelCond returns the condition under which the tokens expand to a sentinel: with more after it or, if
+// alone is set, never with more.
+func (r *reader) sentinelCond(tokens []source.Token, alone bool) (cond *host.Cond, ok bool) {
+	for _, expanded := range r.expand(tokens, r.cond()) {
+		switch {
+		case len(expanded.Tokens) == 0 || !isDirectiveSentinel(expanded.Tokens[0]):
+		case alone && len(expanded.Tokens) > 1:
+			return nil, false
+		case ok:
+			cond = cond.Or(expanded.Cond)
+		default:
+			cond, ok = expanded.Cond, true
+		}
+	}
+	return cond, ok
+}
