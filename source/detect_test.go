@@ -1,0 +1,36 @@
+package source
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestLanguageFromContent(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		want       Lang
+	}{
+		{"empty.h", "", CPP},
+		{"macros.h", "#define BEGIN \\\n  !$omp parallel\n", CPP},
+		{"quoted.h", "/* In Fortran:\n!$omp parallel\n*/\nint f(void);\n", CPP},
+		{"typedef.h", "real norm(int n,\n  real *v);\n", CPP},
+		{"table.inc", "1, 2,\n3, 4,\n", CPP},
+		{"comment.h", "// call f\n", CPP},
+		{"common.h", "c     The grid.\n      common /grid/ x\n", FortranFixed},
+		{"sentinel.h", "      real x\nC$OMP THREADPRIVATE(/GRID/)\n", FortranFixed},
+		{"continued.inc", "      double precision a,\n     > b\n", FortranFixed},
+		{"directive.inc", "!$omp parallel\n!$omp+private(i)\n", FortranFixed},
+		{"free.inc", "/* Licence. */\n#if A\ninteger :: n\n#endif\n", FortranFree},
+		{"body.h", "c = 1\n  !$omp barrier\n", FortranFree},
+		{"plain.f", "      subroutine f\n      end\n", FortranFixed},
+		{"remarks.f", "call me later\ncommon sense\ncomplex part\n      end\n", FortranFixed},
+		{"both.f", fmt.Sprintf("%-72s&\n%-72s&\n     & c)\n      end\n", "      call f(a,", "     & b,"), FortranFixed},
+		{"modern.f", "module m\ncontains\nend module\n", FortranFree},
+		{"modern.fpp", "      call f(a, &\n      b, &\n      c)\n", FortranFree},
+		{"named.f90", "c$omp parallel\n      end\n", FortranFree},
+	} {
+		if got := NewFile(c.name, c.text, 0).Lang(); got != c.want {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+}
