@@ -6,6 +6,10 @@ import "github.com/ompfront/ompfront/internal/cond"
 // A Cond never changes.
 type Cond cond.Expr
 
+// ParseCond returns the condition that the expression of an #if states, and so undoes [Cond.String]. Text that
+// it cannot read is a condition of which nothing is known.
+func ParseCond(text string) *Cond { return (*Cond)(cond.FromString(text)) }
+
 func (c *Cond) expr() *cond.Expr { return (*cond.Expr)(c) }
 
 // And returns the condition that both hold.
@@ -33,6 +37,6 @@ func (c *Cond) Given(macro func(name string) (value string, defined, known bool)
 	return (*Cond)(cond.Given(c.expr(), macro))
 }
 
-// String returns the condition as the expression of an #if, or "" for nil. In a very long one, "..." stands for
-// the outermost parts.
+// String returns the condition as the expression of an #if, or "" for nil. The macros that the file defines have
+// been replaced. In a very long one, "..." stands for the outermost parts.
 func (c *Cond) String() string { return cond.String(c.expr()) }

@@ -21,6 +21,7 @@ func All() []Code {
 	all := slices.Concat(
 		general,
 		fortran,
+		preprocessor,
 		regions,
 	)
 	slices.SortFunc(all, func(a, b Code) int { return cmp.Compare(a.Name, b.Name) })

@@ -21,9 +21,10 @@ type Expr struct {
 	prev  *Expr // the arm before this one
 	first *Expr // the first arm of the same #if
 
-	text    string // an atom's name, or an arm's test as written
+	text    string // an atom's name
 	version int32  // tells apart the atoms of a name that was changed out of sight
 	bound   int64
+	offset  int8           // the bound less the number that was written
 	tokens  []source.Token // of an opaque atom
 }
 
@@ -163,8 +164,8 @@ type Chain struct {
 func (c *Chain) Closed() bool { return c.closed || c.Outer == False() }
 
 // Next returns the whole condition of the next arm, or [False] if that can never be chosen. The test of an
-// #else is nil. If written is not empty, it is shown for the test.
-func (c *Chain) Next(test *Expr, written string) *Expr {
+// #else is nil.
+func (c *Chain) Next(test *Expr) *Expr {
 	if c.Closed() || test == False() {
 		return False()
 	}
@@ -172,7 +173,7 @@ func (c *Chain) Next(test *Expr, written string) *Expr {
 		return c.Outer
 	}
 	arm := child(opArm, c.Outer, test)
-	arm.text, arm.prev, arm.first = written, c.last, arm
+	arm.prev, arm.first = c.last, arm
 	around := c.Outer
 	if c.last != nil {
 		around, arm.first = c.last, c.last.first

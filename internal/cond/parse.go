@@ -7,6 +7,7 @@ import (
 
 	"github.com/ompfront/ompfront/internal/consteval"
 	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -26,8 +27,8 @@ type Env interface {
 func Parse(tokens []source.Token, env Env) *Expr { return parse(tokens, env, 0) }
 
 func parse(tokens []source.Token, env Env, depth int) *Expr {
-	if depth > limit.Brackets {
-		return Opaque("...", env.Fresh())
+	if depth > limit.Brackets || len(tokens) == 1 && tokens[0].Text == Elided {
+		return Opaque(Elided, env.Fresh())
 	}
 	switch loosest := loosestOperator(tokens); loosest {
 	case "||", "&&":
@@ -112,7 +113,7 @@ func parseOperand(tokens []source.Token, env Env, depth int) (e *Expr, ok bool) 
 	} else if inner, ok := unwrap(tokens); ok {
 		e = parse(inner, env, depth+1)
 	} else if isVariable(tokens) {
-		e = Not(relation(opEqual, tokens[0].Text, 0, env))
+		e = Not(relation(comparison{op: opEqual}, tokens[0].Text, 0, env))
 	} else {
 		return nil, false
 	}
@@ -155,7 +156,7 @@ func isVariable(tokens []source.Token) bool {
 type comparison struct {
 	operator, mirrored string
 	op                 op
-	offset             int64
+	offset             int8
 	negated            bool
 }
 
@@ -190,7 +191,7 @@ func parseComparison(tokens []source.Token, env Env) (e *Expr, ok bool) {
 		c := comparisons[slices.IndexFunc(comparisons[:], func(c comparison) bool {
 			return mirrored && c.mirrored == tokens[i].Text || !mirrored && c.operator == tokens[i].Text
 		})]
-		if e = relation(c.op, name[0].Text, n.Int64()+c.offset, env); c.negated {
+		if e = relation(c, name[0].Text, n.Int64(), env); c.negated {
 			e = Not(e)
 		}
 		return e, true
@@ -198,12 +199,13 @@ func parseComparison(tokens []source.Token, env Env) (e *Expr, ok bool) {
 	return nil, false
 }
 
-func relation(op op, name string, bound int64, env Env) *Expr {
+func relation(c comparison, name string, n int64, env Env) *Expr {
 	version, positive := env.Variable(name)
-	if positive && bound <= 0 {
+	e := atom(c.op, name, version, n+int64(c.offset))
+	if e.offset = c.offset; positive && e.bound <= 0 {
 		return False()
 	}
-	return atom(op, name, version, bound)
+	return e
 }
 
 // parseOpaque settles any other test if it is constant.
@@ -261,4 +263,24 @@ func constant(holds bool) *Expr {
 		return nil
 	}
 	return False()
+}
+
+// FromString is the inverse of [String]. Each part that was left out becomes an atom of its own.
+func FromString(text string) *Expr {
+	tokens := scan.Tokens(nil, text, 0, source.CPP)
+	if len(tokens) == 0 {
+		return nil
+	}
+	return Parse(tokens, new(unknownNames))
+}
+
+type unknownNames struct{ versions int }
+
+func (*unknownNames) Defined(name string) *Expr { return Defined(name, 0) }
+
+func (*unknownNames) Variable(string) (int, bool) { return 0, false }
+
+func (u *unknownNames) Fresh() int {
+	u.versions++
+	return u.versions
 }

@@ -12,6 +12,9 @@ import (
 // maxPrinted bounds the parts that are printed: shared parts can make the text exponentially long.
 const maxPrinted = 64
 
+// Elided stands for a part of a condition that is too large to follow or to print.
+const Elided = "..."
+
 // String returns e as the expression of an #if, or "" for nil. In a very long one, "..." stands for parts.
 func String(e *Expr) string {
 	if e == nil {
@@ -58,7 +61,7 @@ type printer struct{ parts int }
 
 func (p *printer) print(e *Expr, negated bool) phrase {
 	if p.parts++; p.parts > maxPrinted {
-		return phrase{"...", bindsAsOperand}
+		return phrase{Elided, bindsAsOperand}
 	}
 	switch e.op {
 	case opFalse:
@@ -78,17 +81,19 @@ func (p *printer) print(e *Expr, negated bool) phrase {
 	if e.op == opEqual && e.bound == 0 {
 		return phrase{e.text, bindsAsOperand}.negatedIf(!negated)
 	}
-	c := comparisons[slices.IndexFunc(comparisons[:], func(c comparison) bool { return c.op == e.op && c.negated == negated })]
-	return phrase{e.text + " " + c.operator + " " + strconv.FormatInt(e.bound, 10), bindsAsComparison}
+	c := comparisons[slices.IndexFunc(comparisons[:], func(c comparison) bool {
+		return c.op == e.op && c.offset == e.offset && c.negated == negated
+	})]
+	return phrase{e.text + " " + c.operator + " " + strconv.FormatInt(e.bound-int64(e.offset), 10), bindsAsComparison}
 }
 
 func (p *printer) conjunction(e *Expr) phrase {
 	var parts []phrase // from last to first
 	if e.y != nil {
-		parts = append(parts, p.test(e, false))
+		parts = append(parts, p.print(e.y, false))
 	}
 	for arm := e.prev; arm != nil && p.parts <= maxPrinted; arm = arm.prev {
-		parts = append(parts, p.test(arm, true))
+		parts = append(parts, p.print(arm.y, true))
 	}
 	if e.x != nil {
 		parts = append(parts, p.print(e.x, false))
@@ -103,15 +108,7 @@ func (p *printer) conjunction(e *Expr) phrase {
 	return phrase{strings.Join(texts, " && "), bindsAsAnd}
 }
 
-func (p *printer) test(arm *Expr, negated bool) phrase {
-	if arm.text == "" || p.parts >= maxPrinted {
-		return p.print(arm.y, negated)
-	}
-	p.parts++
-	return written(arm.text).negatedIf(negated)
-}
-
-// written tidies a test as it stands in the source.
+// written finds how tightly the text of an opaque atom binds.
 func written(text string) phrase {
 	tokens := scan.Tokens(nil, text, 0, source.CPP)
 	p := phrase{spell(tokens), bindsAsOperand}

@@ -1,0 +1,270 @@
+package pp
+
+import (
+	"errors"
+	"log/slog"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/internal/cond"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/namehash"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// includes is the part of a [State] that concerns headers.
+type includes struct {
+	pending  []postponed
+	reached  map[*header]bool // every header that may have been included; true while it is being surveyed
+	names    *nameFilter      // what those headers change
+	blindAt  []source.Pos     // the includes through which a quoted one was not found
+	urgent   bool             // some header holds what only a replay can tell, so none is postponed
+	open     []opened         // the headers that are being replayed
+	surveyed int              // lines
+	replayed int              // lines
+	refused  bool             // the replay of the current inclusion has hit a limit
+}
+
+// inclusion is an include in the file itself. All that its headers do counts as done there.
+type inclusion struct {
+	at   source.Pos
+	span source.Span
+	name string
+	cond *cond.Expr
+}
+
+type postponed struct {
+	header *header
+	inclusion
+}
+
+type opened struct {
+	header *header
+	cond   *cond.Expr
+}
+
+const (
+	// maxRepeated bounds the header lines that one file replays for a second time or more: headers with no guard
+	// can include each other exponentially often.
+	maxRepeated = 500_000
+	// maxEntries bounds the different conditions under which one guarded header is replayed.
+	maxEntries = 4
+)
+
+func (s *State) dir() string {
+	if s.path == "" {
+		return ""
+	}
+	return path.Dir(s.path)
+}
+
+func (s *State) includeLine(l *line) {
+	in := inclusion{at: l.span.Start, span: l.span, cond: s.nest.cond}
+	for _, r := range s.requests(l, in.cond, in.at) {
+		in.name, in.cond = r.name, r.cond
+		f := s.search.find(s.ctx, s.dir(), r.name, r.quoted)
+		s.nest.unseen = s.nest.unseen || f.header == nil
+		s.include(f, in)
+	}
+}
+
+// wanted is a file that an #include names.
+type wanted struct {
+	name   string
+	quoted bool
+	cond   *cond.Expr
+}
+
+// requests returns the files that an #include may name. One that no visible macro spells counts as quoted,
+// and is never found.
+func (s *State) requests(l *line, under *cond.Expr, at source.Pos) []wanted {
+	if l.name != "" {
+		return []wanted{{l.name, l.quoted, under}}
+	}
+	readings, _ := s.readings(scan.Tokens(nil, l.rest, 0, source.CPP), view{under, at}, inText)
+	var all []wanted
+	for _, r := range readings {
+		var text strings.Builder
+		for _, t := range r.Tokens {
+			text.WriteString(t.Text)
+		}
+		name, quoted := headerName(text.String())
+		all = append(all, wanted{name, quoted || name == "", cond.And(under, (*cond.Expr)(r.Cond))})
+	}
+	if all == nil {
+		return []wanted{{"", true, under}}
+	}
+	return all
+}
+
+func (s *State) include(f found, in inclusion) {
+	if s.admit(f, in.name, in) {
+		s.postpone(f.header, in)
+	}
+}
+
+// admit reports whether a header was read, and notes what follows if it was not.
+func (s *State) admit(f found, name string, in inclusion) bool {
+	if s.logger != nil {
+		where := ""
+		if f.header != nil {
+			where = f.header.path
+		}
+		s.logger.LogAttrs(s.ctx, slog.LevelDebug-4, "include",
+			slog.String("file", s.file.Name()), slog.String("name", name), slog.String("found", where))
+	}
+	if errors.Is(f.err, errTooLarge) {
+		s.report(in.span, source.Error, limit.Code, "the included file %q is not read: %v", name, f.err)
+	} else if f.err != nil {
+		s.report(in.span, source.Warning, codes.UnreadableInclude, "the included file %q is not read: %v", name, f.err)
+	}
+	if f.header == nil && f.quoted {
+		if i, has := slices.BinarySearch(s.blindAt, in.at); !has {
+			s.blindAt = slices.Insert(s.blindAt, i, in.at)
+		}
+	}
+	return f.header != nil
+}
+
+// postpone notes a header, to be replayed when a name that it may change is asked for.
+func (s *State) postpone(h *header, in inclusion) {
+	if len(h.lines) == 0 {
+		return
+	}
+	s.survey(h, in, 1)
+	s.pending = append(s.pending, postponed{h, in})
+	if s.urgent {
+		s.replayPending()
+	}
+}
+
+// survey learns what h and the headers that it includes may do, whatever the conditions.
+func (s *State) survey(h *header, in inclusion, depth int) {
+	if s.reached == nil {
+		s.reached, s.names = map[*header]bool{}, new(nameFilter)
+	}
+	inCycle, seen := s.reached[h]
+	if inCycle && h.guard == "" || depth > limit.Includes {
+		s.urgent = true
+		return
+	}
+	if seen {
+		return
+	}
+	s.reached[h] = true
+	s.surveyed += len(h.lines)
+	s.noisy = s.noisy || len(h.makers) > 0
+	for _, hash := range h.names {
+		s.names.add(hash)
+	}
+	for _, l := range h.includes {
+		if l.name == "" {
+			s.urgent = true
+		} else if f := s.search.find(s.ctx, h.dir, l.name, l.quoted); s.admit(f, l.name, in) {
+			s.survey(f.header, in, depth+1)
+		}
+	}
+	s.reached[h] = false
+}
+
+// catchUp replays the pending headers if they may change the name.
+func (s *State) catchUp(name string) {
+	if len(s.pending) > 0 && s.names.has(namehash.Of(name)) {
+		s.replayPending()
+	}
+}
+
+func (s *State) replayPending() {
+	pending := s.pending
+	s.pending = nil
+	for _, p := range pending {
+		s.refused = false
+		s.replay(p.header, p.cond, p.inclusion)
+	}
+}
+
+func (s *State) replay(h *header, under *cond.Expr, in inclusion) {
+	if s.refused || s.isRedundant(h, under) || s.ctx.Err() != nil {
+		return
+	}
+	if s.replayed += len(h.lines); len(s.open) >= limit.Includes {
+		s.refuseInclude(in, "includes are nested more than %d deep", limit.Includes)
+		return
+	} else if s.replayed-s.surveyed > maxRepeated {
+		s.refuseInclude(in, "the includes repeat more than %d preprocessor lines", maxRepeated)
+		return
+	}
+	s.open = append(s.open, opened{h, under})
+	n := nest{cond: under}
+	for i := range h.lines {
+		switch l := &h.lines[i]; {
+		case l.kind.isConditional():
+			s.step(&n, l, in.at)
+		case n.cond == cond.False():
+		case l.kind == lineInclude:
+			s.replayInclude(h, l, &n, in)
+		default:
+			s.change(l, n.cond, in.at)
+		}
+	}
+	s.open = s.open[:len(s.open)-1]
+}
+
+func (s *State) replayInclude(from *header, l *line, n *nest, in inclusion) {
+	for _, r := range s.requests(l, n.cond, in.at) {
+		f := s.search.find(s.ctx, from.dir, r.name, r.quoted)
+		if l.name == "" && s.admit(f, r.name, in) {
+			s.survey(f.header, in, 1)
+		}
+		if n.unseen = n.unseen || f.header == nil; f.header != nil {
+			s.replay(f.header, r.cond, in)
+		}
+	}
+}
+
+// isRedundant reports whether a header's guard keeps it out, or it includes itself under a condition that is
+// open, and so may end the cycle.
+func (s *State) isRedundant(h *header, under *cond.Expr) bool {
+	if e := s.macros[h.guard]; h.guard != "" && e != nil {
+		for i, r := range slices.Backward(e.records) {
+			if r.macro == nil {
+				break
+			}
+			if cond.Implies(under, r.cond) || len(e.records)-i >= maxEntries && under != nil {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(s.open, func(o opened) bool { return o.header == h && o.cond != under })
+}
+
+func (s *State) refuseInclude(in inclusion, why string, most int) {
+	s.refused = true
+	s.report(in.span, source.Error, limit.Code, "%q is not read to its end: "+why, in.name, most)
+	s.admit(found{quoted: true}, in.name, in)
+}
+
+// nameFilter is a Bloom filter: it may hold a name that was never added.
+type nameFilter [512]uint64
+
+const filterBits = 15
+
+func (f *nameFilter) add(hash uint64) {
+	for range 3 {
+		f[hash>>6%uint64(len(f))] |= 1 << (hash % 64)
+		hash >>= filterBits
+	}
+}
+
+func (f *nameFilter) has(hash uint64) bool {
+	for range 3 {
+		if f[hash>>6%uint64(len(f))]&(1<<(hash%64)) == 0 {
+			return false
+		}
+		hash >>= filterBits
+	}
+	return true
+}

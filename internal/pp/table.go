@@ -1,0 +1,163 @@
+package pp
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/ompfront/ompfront/internal/cond"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/source"
+)
+
+// table is the part of a [State] that holds the history of each macro.
+type table struct {
+	macros map[string]*entry
+	// initials has a bit for each name's length under its first byte, which spares most look-ups.
+	initials [64]uint32
+	noisy    bool             // some macro may make a directive
+	shapes   map[string]Shape // of every name that a known shape rests on
+}
+
+// entry is the history of one name.
+type entry struct {
+	records []record // in the order of their places
+	pushed  [][]choice
+	active  bool // it is being expanded
+
+	// The last answer of [State.visible].
+	asked   question
+	choices []choice
+}
+
+// record is a #define, or with no macro an #undef.
+type record struct {
+	macro   *macro
+	cond    *cond.Expr
+	at      source.Pos
+	unknown bool // it is no #undef: what the name stands for is lost
+}
+
+// view is a place in the file, and what is assumed there.
+type view struct {
+	cond *cond.Expr
+	at   source.Pos
+}
+
+type question struct {
+	cond            *cond.Expr
+	records, blinds int
+}
+
+// choice is one thing that a name may stand for. With no macro it is undefined or, if open, unknown.
+type choice struct {
+	macro   *macro
+	cond    *cond.Expr // what it needs beyond the view
+	open    bool
+	version int
+}
+
+func (t *table) initial(name string) (set *uint32, bit uint32) {
+	return &t.initials[name[0]%64], 1 << (len(name) % 32)
+}
+
+func (t *table) record(name string, r record) {
+	if name == "" {
+		return
+	}
+	e := t.macros[name]
+	if e == nil {
+		if t.macros == nil {
+			t.macros = map[string]*entry{}
+		}
+		e = new(entry)
+		t.macros[name] = e
+		set, bit := t.initial(name)
+		*set |= bit
+	}
+	e.records = append(e.records, r)
+	if _, known := t.shapes[name]; known {
+		t.shapes = nil
+	}
+}
+
+// lookup returns the history of a name, or nil if it has none.
+func (s *State) lookup(name string) *entry {
+	if name == "" {
+		return nil
+	}
+	s.catchUp(name)
+	if set, bit := s.initial(name); *set&bit == 0 {
+		return nil
+	}
+	return s.macros[name]
+}
+
+// change carries out a line that changes a macro.
+func (s *State) change(l *line, under *cond.Expr, at source.Pos) {
+	e := s.macros[l.name]
+	switch {
+	case l.kind == lineDefine || l.kind == lineUndef:
+		s.noisy = s.noisy || len(s.open) == 0 && l.macro != nil && l.macro.mayMakeDirective()
+		s.record(l.name, record{macro: l.macro, cond: under, at: at})
+	case e == nil:
+	case l.kind == linePush:
+		e.pushed = append(e.pushed, s.visible(e, view{under, at}))
+	default:
+		s.record(l.name, record{cond: under, at: at, unknown: true})
+		if n := len(e.pushed); n > 0 {
+			for _, c := range e.pushed[n-1] {
+				s.record(l.name, record{macro: c.macro, cond: cond.And(under, c.cond), at: at, unknown: c.open})
+			}
+			e.pushed = e.pushed[:n-1]
+		}
+	}
+}
+
+// maxHistory bounds the records of one name that are weighed. Older ones count as unknown.
+const maxHistory = 2 * limit.Readings
+
+// visible returns all that a name may stand for in a view, oldest first. The choices exclude each other.
+func (s *State) visible(e *entry, v view) []choice {
+	q := question{
+		cond:    v.cond,
+		records: sort.Search(len(e.records), func(i int) bool { return e.records[i].at > v.at }),
+		blinds:  sort.Search(len(s.blindAt), func(i int) bool { return s.blindAt[i] > v.at }),
+	}
+	if q != e.asked || e.choices == nil {
+		e.asked, e.choices = q, s.weigh(e, q)
+		slices.Reverse(e.choices)
+	}
+	return e.choices
+}
+
+func (s *State) weigh(e *entry, q question) (choices []choice) {
+	var remaining *cond.Expr // none of the later records is in force
+	oldest := max(q.records-maxHistory, 0)
+	for i := q.records - 1; i >= oldest; i-- {
+		r := e.records[i]
+		c := choice{macro: r.macro, cond: remaining, open: r.unknown, version: i + 1}
+		if r.macro == nil && r.at > atOptions && q.blinds > 0 && s.blindAt[q.blinds-1] > r.at {
+			c.open = true // a header that was not found may have defined it again
+		}
+		here := cond.And(q.cond, remaining)
+		if cond.Implies(here, r.cond) {
+			return addChoice(choices, c)
+		}
+		if !cond.Excludes(here, r.cond) {
+			c.cond = cond.And(r.cond, remaining)
+			choices, remaining = addChoice(choices, c), cond.And(remaining, cond.Not(r.cond))
+		}
+	}
+	return append(choices, choice{cond: remaining, open: true, version: oldest})
+}
+
+// addChoice merges choices that are the same.
+func addChoice(choices []choice, c choice) []choice {
+	for i, other := range choices {
+		if !c.open && !other.open && c.macro.equal(other.macro) {
+			choices[i].cond = cond.Or(c.cond, other.cond)
+			return choices
+		}
+	}
+	return append(choices, c)
+}
