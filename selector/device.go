@@ -95,6 +95,15 @@ func (c *Context) matchDevice(t *TraitMatch, set *ast.TraitSet, device *Device, 
 	}
 }
 
+// requireHost adds a kind(host) trait that counts neither for the score nor for subsets.
+func (c *Context) requireHost(m *Match) {
+	trait := &ast.Trait{Kind: directives.TraitKind, Name: "kind", Properties: []ast.Node{&ast.Property{Name: "host"}}}
+	t := TraitMatch{Set: directives.SetDevice, Trait: trait, Truth: Yes, unwritten: true}
+	c.matchDevice(&t, nil, c.Device, nil)
+	t.Score = nil
+	m.Traits, m.Static = append(m.Traits, t), m.Static.and(t.Truth)
+}
+
 func isSide(kind string) bool { return kind == "host" || kind == "nohost" }
 
 func (d *Device) has(trait directives.Trait, name string) Truth {

@@ -47,11 +47,12 @@ type TraitMatch struct {
 	// Needs names what its truth or its score waits for: a trait such as "arch", a macro or a variable.
 	Needs []string
 
-	facts   []fact
-	weight  string // the explicit score, as selectors are compared
-	unread  bool
-	open    bool // its score is not known
-	changes bool // evaluating it twice may give two answers
+	facts     []fact
+	weight    string // the explicit score, as selectors are compared
+	unread    bool
+	unwritten bool // an [Option] adds it
+	open      bool // its score is not known
+	changes   bool // evaluating it twice may give two answers
 }
 
 // fact is one property, in words that are the same for all selectors that ask for it.

@@ -14,6 +14,8 @@ type Option struct {
 	Selector *ast.Selector // nil if it is out of sight
 	// Tie orders options of equal score: the lower goes first, and then the earlier in the list.
 	Tie int
+	// HostOnly says that it is no candidate on other devices, like a variant that has append_args.
+	HostOnly bool
 }
 
 // Options returns one option for each "when" clause of a metadirective, in order. If a clause cannot be read,
@@ -176,6 +178,9 @@ func (c *Context) judge(options []Option) (verdicts []*Verdict, fallback bool) {
 	for i, option := range options {
 		v := &store[i]
 		*v = Verdict{Match: c.Match(option.Selector), Index: i, tie: option.Tie}
+		if option.HostOnly {
+			c.requireHost(&v.Match)
+		}
 		v.Live = v.Static.and(v.Dynamic) != No
 		fallback = fallback && v.Static.and(v.Dynamic) != Yes
 		if verdicts[i] = v; v.Static != No {

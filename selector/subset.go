@@ -120,7 +120,8 @@ func zeroSubsets(compatible []*Verdict) {
 		stranded := hidden != nil // a superset may zero it and then not hold itself
 		for j := range index.holding(index.sets[i]) {
 			super := classes[j]
-			if j == i || !isSubsequence(c.constructs, super.constructs) {
+			if j == i || len(index.sets[j]) == len(index.sets[i]) && len(super.constructs) == len(c.constructs) ||
+				!isSubsequence(c.constructs, super.constructs) {
 				continue
 			}
 			if super.awaitsOnly && implied.holds(super.awaited) {
@@ -145,9 +146,15 @@ func zeroSubsets(compatible []*Verdict) {
 func classify(options []*Verdict) (classes []*class, index setIndex) {
 	byText := make(map[string]*class, len(options))
 	for _, v := range options {
-		set := keysOf(v, func(t *TraitMatch, f fact) string { return f.key + "\x01" + t.weight })
+		set := keysOf(v, func(t *TraitMatch, f fact) string {
+			if t.unwritten {
+				return ""
+			}
+			return f.key + "\x01" + t.weight
+		})
 		var constructs []directives.Kind
-		text := []byte(set.String() + "\x00")
+		// Static is in the text, since an unwritten trait may tell apart two options with one selector.
+		text := append([]byte(set.String()), 0, byte(v.Static))
 		for _, t := range v.Traits {
 			if t.Set == directives.SetConstruct {
 				constructs, text = append(constructs, t.Trait.Construct), append(text, byte(t.Trait.Construct))

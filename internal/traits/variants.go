@@ -1,0 +1,191 @@
+package traits
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Variant is a function variant, as one directive declares it.
+type Variant struct {
+	Region    *ast.Region
+	Directive *ast.Directive
+	Selector  *ast.Selector // with those of the begin declare variant regions around it; nil if it is not seen
+	Function  string
+	Place     source.Span // the directive, or the name of the function that a begin declare variant region defines
+	Cond      *host.Cond
+	Params    []string // of the base function, as the selector may name them
+
+	procs []*Proc // that Function may stand for
+}
+
+// block is a begin declare variant region.
+type block struct {
+	Variant
+	span  source.Span
+	outer *block
+	depth int
+}
+
+func (f *File) declareVariant(r *ast.Region, d *ast.Directive) {
+	decl := d.VariantDecl()
+	if decl == nil || decl.Variant == nil {
+		return
+	}
+	bases, subject := f.subjects(r, d), r.Subject
+	if decl.Base != nil && (f.fortran || len(bases) == 0) {
+		bases = f.named(decl.Base.Name, r.Stmt)
+		if len(bases) == 0 { // an external procedure, or one from a module
+			bases = []*Proc{f.add(r.Stmt, decl.Base.Name, "")}
+		}
+	}
+	for _, base := range bases {
+		v := &Variant{
+			Region: r, Directive: d, Selector: d.Clause(directives.ClauseMatch).Selector(),
+			Function: decl.Variant.String(), Place: r.Stmt.Span, Cond: r.Stmt.Cond, procs: f.named(decl.Variant.Name, r.Stmt),
+		}
+		if subject != nil {
+			v.Params = paramNames(subject, base.Name)
+		}
+		// Of overloads, the variant is the one with the base function's parameters.
+		if i := slices.IndexFunc(v.procs, func(p *Proc) bool { return p.types == base.types }); i >= 0 {
+			v.procs = v.procs[i : i+1]
+		}
+		f.addVariant(base, v)
+	}
+}
+
+func (f *File) addVariant(base *Proc, v *Variant) {
+	base.Variants, f.HasVariants = append(base.Variants, v), true
+	for _, p := range v.procs {
+		p.serves = v
+	}
+}
+
+func (f *File) beginVariant(r *ast.Region, d *ast.Directive) {
+	b := &block{span: r.Body.Span(), outer: f.blockAt(r.Stmt.Span)}
+	b.Variant = Variant{Region: r, Directive: d, Selector: d.Clause(directives.ClauseMatch).Selector()}
+	if b.span.IsZero() {
+		return
+	}
+	if b.outer != nil {
+		b.Selector, b.depth = nested(b.Selector, b.outer.Selector), b.outer.depth+1
+	}
+	if b.depth > limit.Brackets {
+		b.Selector = nil
+	}
+	f.blocks = append(f.blocks, b)
+}
+
+func (f *File) blockAt(at source.Span) *block {
+	i := sort.Search(len(f.blocks), func(i int) bool { return f.blocks[i].span.Start > at.Start })
+	if i == 0 {
+		return nil
+	}
+	b := f.blocks[i-1]
+	for b != nil && !b.span.Contains(at) {
+		b = b.outer
+	}
+	return b
+}
+
+// Elision returns the device and implementation sets of the begin declare variant regions around a statement.
+// Where they do not match, the statement is not compiled (OpenMP 6.0, 9.6.5). It is nil if there are none.
+func (f *File) Elision(at *host.Stmt) *ast.Selector {
+	b := f.blockAt(at.Span)
+	if b == nil || b.Selector == nil {
+		return nil
+	}
+	sets := slices.DeleteFunc(slices.Clone(b.Selector.Sets), func(s *ast.TraitSet) bool {
+		return s.Kind != directives.SetDevice && s.Kind != directives.SetImplementation
+	})
+	if len(sets) == 0 {
+		return nil
+	}
+	return &ast.Selector{Sets: sets}
+}
+
+// defineVariants makes each function that a begin declare variant region defines a variant of its namesake.
+func (f *File) defineVariants() {
+	for _, fn := range f.code.Funcs {
+		b := f.blockAt(fn.Stmt.Span)
+		if b == nil || fn.Outer != nil || len(f.byStmt[fn.Stmt]) == 0 {
+			continue
+		}
+		base := f.byStmt[fn.Stmt][0]
+		own := &Proc{Name: base.Name, identity: base.identity, bodies: []*host.Func{fn}, simd: base.simd}
+		base.bodies = slices.DeleteFunc(base.bodies, func(other *host.Func) bool { return other == fn })
+		own.targets = slices.Clone(base.targets)
+		f.own[fn] = own
+
+		v := b.Variant
+		v.Function, v.Place, v.Cond = fn.Name, fn.NameSpan, fn.Stmt.Cond
+		v.Params, v.procs = paramNames(fn.Stmt, fn.Name), []*Proc{own}
+		f.addVariant(base, &v)
+	}
+	if len(f.blocks) > 0 {
+		for _, p := range f.procs {
+			slices.SortStableFunc(p.Variants, func(a, b *Variant) int { return int(a.Place.Start - b.Place.Start) })
+		}
+	}
+}
+
+// nested returns the selector of a begin declare variant region inside another: the inner with the outer
+// appended (OpenMP 6.0, 9.6.5). A trait that both have becomes one that asks for what both do.
+func nested(inner, outer *ast.Selector) *ast.Selector {
+	if inner == nil || outer == nil {
+		return nil
+	}
+	all := &ast.Selector{Span: inner.Span}
+	for _, set := range slices.Concat(inner.Sets, outer.Sets) {
+		into := all.Set(set.Kind)
+		if into == nil || set.Kind == 0 {
+			into = &ast.TraitSet{Span: set.Span, Kind: set.Kind, Unread: set.Unread}
+			all.Sets = append(all.Sets, into)
+		}
+		for _, t := range set.Traits {
+			i := slices.IndexFunc(into.Traits, func(u *ast.Trait) bool {
+				return u.Kind == t.Kind && u.Construct == t.Construct && u.Name == t.Name && u.Unread == nil
+			})
+			if i < 0 {
+				into.Traits = append(into.Traits, t)
+			} else {
+				into.Traits[i] = joined(into.Traits[i], t)
+			}
+		}
+	}
+	return all
+}
+
+func joined(inner, outer *ast.Trait) *ast.Trait {
+	t := *inner
+	if t.Score == nil {
+		t.Score = outer.Score
+	}
+	if a, b := inner.Expr(), outer.Expr(); a != nil && b != nil {
+		if t.Kind == directives.TraitCondition && a.String() != b.String() {
+			and := []source.Token{{Text: "&&", Kind: source.Punct}}
+			t.Properties = []ast.Node{&ast.Expr{Tokens: slices.Concat(Parenthesized(a.Tokens), and, Parenthesized(b.Tokens))}}
+		}
+		return &t
+	}
+	for _, p := range outer.Properties {
+		if !slices.ContainsFunc(t.Properties, func(q ast.Node) bool { return p.String() == q.String() }) {
+			t.Properties = append(slices.Clip(t.Properties), p)
+		}
+	}
+	return &t
+}
+
+// Parenthesized returns an expression in a form that can be an operand.
+func Parenthesized(tokens []source.Token) []source.Token {
+	if len(tokens) == 1 {
+		return tokens
+	}
+	return slices.Concat([]source.Token{{Text: "(", Kind: source.Punct}}, tokens, []source.Token{{Text: ")", Kind: source.Punct}})
+}

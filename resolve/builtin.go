@@ -1,0 +1,184 @@
+package resolve
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+const builtinOrigin = "built in"
+
+// cpus lists the built-in CPUs. A row that has no arch adds to the row before it.
+var cpus = []struct{ name, arch, isa, macros, test string }{
+	{"x86_64", "x86_64 x86", "cmov cx8 fxsr mmx sse sse2 x87",
+		"__x86_64__ __x86_64 __amd64__ __amd64 __MMX__ __SSE__ __SSE2__", "defined(__x86_64__)"},
+	{"x86-64-v2", "", "crc32 cx16 popcnt sahf sse3 ssse3 sse4.1 sse4.2",
+		"__POPCNT__ __SSE3__ __SSSE3__ __SSE4_1__ __SSE4_2__", "defined(__x86_64__) && defined(__SSE4_2__)"},
+	{"x86-64-v3", "", "avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave",
+		"__AVX__ __AVX2__ __BMI__ __BMI2__ __F16C__ __FMA__ __LZCNT__ __MOVBE__ __XSAVE__", "defined(__x86_64__) && defined(__AVX2__)"},
+	{"x86-64-v4", "", "avx512f avx512bw avx512cd avx512dq avx512vl",
+		"__AVX512F__ __AVX512BW__ __AVX512CD__ __AVX512DQ__ __AVX512VL__", "defined(__x86_64__) && defined(__AVX512VL__)"},
+	{"aarch64", "aarch64", "fp-armv8 neon v8a", "__aarch64__ __ARM_NEON", "defined(__aarch64__)"},
+	{"ppc64le", "ppc64le", "altivec crypto htm power8-altivec power8-vector vsx",
+		"__powerpc64__ __powerpc__ __PPC64__ __PPC__ __ALTIVEC__ __VSX__ __POWER8_VECTOR__", "defined(__powerpc64__)"},
+	{"riscv64", "riscv64", "64bit i m a f d c zicsr", "__riscv __riscv_xlen=64", "defined(__riscv)"},
+}
+
+// aliases gives the other usual names of built-in targets.
+var aliases = map[string]string{"amd64": "x86_64", "x86_64_v1": "x86_64", "arm64": "aarch64", "powerpc64le": "ppc64le"}
+
+// nvidia lists NVIDIA's processors. One with an "a" has features that no later one need have.
+const nvidia = "60 61 62 70 72 75 80 86 87 88 89 90 90a 100 100a 101 101a 103 103a 110 110a 120 120a 121 121a"
+
+// amd lists AMD's processors by their instruction sets, which Clang names with "-insts" after them, and by the
+// features that a target ID may set.
+var amd = []struct{ processors, sets, features string }{
+	{"900 902 904 909 90c", "gfx8 gfx9", "xnack"},
+	{"906", "gfx8 gfx9", "sramecc xnack"},
+	{"908", "gfx8 gfx9 mai", "sramecc xnack"},
+	{"90a", "gfx8 gfx9 gfx90a mai", "sramecc xnack"},
+	{"940 941 942", "gfx8 gfx9 gfx90a gfx940 mai", "sramecc xnack"},
+	{"950", "gfx8 gfx9 gfx90a gfx940 gfx950 mai", "sramecc xnack"},
+	{"1010 1011 1012 1013", "gfx8 gfx9 gfx10", "xnack"},
+	{"1030 1031 1032 1033 1034 1035 1036", "gfx8 gfx9 gfx10 gfx10-3", ""},
+	{"1100 1101 1102 1103 1150 1151 1152 1153", "gfx8 gfx9 gfx10 gfx10-3 gfx11", ""},
+	{"1200 1201", "gfx8 gfx9 gfx10 gfx10-3 gfx11 gfx12", ""},
+	{"1250 1251", "gfx8 gfx9 gfx10 gfx10-3 gfx11 gfx12 gfx1250", ""},
+}
+
+// builtins returns fresh copies of the built-in targets.
+func builtins() []*Target {
+	var all []*Target
+	for _, row := range cpus {
+		t := &Target{Kind: []string{"cpu"}, Arch: strings.Fields(row.arch), Macros: map[string]string{}}
+		if row.arch == "" {
+			t = all[len(all)-1].clone()
+		}
+		t.Name, t.ISA, t.Test = row.name, append(t.ISA, strings.Fields(row.isa)...), row.test
+		all = append(all, t.define(row.macros))
+	}
+	for processor := range strings.FieldsSeq(nvidia) {
+		all = append(all, nvidiaTarget(processor))
+	}
+	for _, row := range amd {
+		for processor := range strings.FieldsSeq(row.processors) {
+			all = append(all, amdTarget(processor, row.sets))
+		}
+	}
+	spirv := &Target{Name: "spirv64", Kind: []string{"gpu"}, Arch: []string{"spirv64"}, Test: "defined(__SPIRV64__)"}
+	all = append(all, spirv.define("__SPIRV__ __SPIRV64__"))
+	for _, t := range all {
+		t.Origin = builtinOrigin
+	}
+	return all
+}
+
+func (t *Target) clone() *Target {
+	c := *t
+	c.Kind, c.Arch, c.ISA, c.Macros = slices.Clone(t.Kind), slices.Clone(t.Arch), slices.Clone(t.ISA), maps.Clone(t.Macros)
+	return &c
+}
+
+// define adds macros that are written as "NAME" or "NAME=VALUE", with blanks between them.
+func (t *Target) define(macros string) *Target {
+	if t.Macros == nil {
+		t.Macros = map[string]string{}
+	}
+	for macro := range strings.FieldsSeq(macros) {
+		name, value, ok := strings.Cut(macro, "=")
+		if t.Macros[name] = value; !ok {
+			t.Macros[name] = "1"
+		}
+	}
+	return t
+}
+
+func nvidiaTarget(processor string) *Target {
+	name := "sm_" + processor
+	number, special := strings.CutSuffix(processor, "a")
+	t := &Target{
+		Name: name, Processor: name, Kind: []string{"gpu"}, Arch: []string{"nvptx64", "nvptx"}, ISA: []string{name},
+		Test: "defined(__NVPTX__) && __CUDA_ARCH__ == " + number + "0",
+	}
+	switch feature := "__CUDA_ARCH_FEAT_SM" + number + "_ALL"; {
+	case special:
+		t.Test += " && defined(" + feature + ")"
+		t.define(feature)
+	case strings.Contains(nvidia, " "+number+"a"):
+		t.Test += " && !defined(" + feature + ")"
+	}
+	return t.define("__NVPTX__ __PTX__ __CUDA_ARCH__=" + number + "0")
+}
+
+func amdTarget(processor, sets string) *Target {
+	name, generation := "gfx"+processor, processor[:len(processor)-2]
+	t := &Target{
+		Name: name, Processor: name, Kind: []string{"gpu"}, Arch: []string{"amdgcn", "gcn"}, ISA: []string{name},
+		Test: "defined(__" + name + "__)",
+	}
+	for set := range strings.FieldsSeq(sets) {
+		t.ISA = append(t.ISA, set+"-insts")
+	}
+	if t.ISA = append(t.ISA, "wavefrontsize32"); generation == "9" {
+		t.ISA[len(t.ISA)-1] = "wavefrontsize64"
+	}
+	return t.define(fmt.Sprintf("__AMDGCN__ __AMDGPU__ __AMD__ __GFX%s__ __%s__ __amdgcn_processor__=%q __amdgcn_target_id__=%[3]q",
+		generation, name, name))
+}
+
+// withFeatures returns an AMD target with the features of a target ID, such as "sramecc-:xnack+".
+func (t *Target) withFeatures(text string) (*Target, error) {
+	processor, _, _ := strings.Cut(t.Processor, ":")
+	var allowed []string
+	for _, row := range amd {
+		if number, ok := strings.CutPrefix(processor, "gfx"); ok && slices.Contains(strings.Fields(row.processors), number) {
+			allowed = strings.Fields(row.features)
+		}
+	}
+	if len(allowed) == 0 || processor != t.Processor {
+		return nil, fmt.Errorf("target %s takes no features, but %q follows it", t.Name, ":"+text)
+	}
+	t = t.clone()
+	features := slices.Sorted(strings.SplitSeq(text, ":"))
+	for _, feature := range features {
+		name, on := strings.CutSuffix(feature, "+")
+		if !on {
+			name = strings.TrimSuffix(feature, "-")
+		}
+		i := slices.Index(allowed, name)
+		if i < 0 || name == feature {
+			return nil, fmt.Errorf("found the feature %q on target %s, want each of %s at most once, with + or - after it",
+				feature, t.Name, list(allowed))
+		}
+		allowed[i] += " (given)"
+		macro, value := "__amdgcn_feature_"+name+"__", "0"
+		if on {
+			t.ISA, value = append(t.ISA, name), "1"
+		}
+		t.Macros[macro] = value
+		t.Test += fmt.Sprintf(" && defined(%s) && %[1]s == %s", macro, value)
+	}
+	t.Name, t.Processor = t.Name+":"+text, processor+":"+strings.Join(features, ":")
+	t.Macros["__amdgcn_target_id__"] = strconv.Quote(t.Processor)
+	return t, nil
+}
+
+// predefinedMacros tells, for each macro of a built-in target, whether that is a CPU.
+var predefinedMacros = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{"__amdgcn_feature_xnack__": false, "__amdgcn_feature_sramecc__": false}
+	for _, t := range builtins() {
+		for name := range t.Macros {
+			all[name] = t.canHost()
+		}
+	}
+	return all
+})
+
+// predefined reports whether a macro tells targets apart, so that one which does not list it lacks it.
+func predefined(name string) (isCPU, ok bool) {
+	isCPU, ok = predefinedMacros()[name]
+	return isCPU, ok
+}

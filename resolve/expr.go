@@ -1,0 +1,168 @@
+package resolve
+
+import (
+	"math/big"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/spacing"
+	"github.com/ompfront/ompfront/internal/traits"
+	"github.com/ompfront/ompfront/selector"
+	"github.com/ompfront/ompfront/source"
+)
+
+// expr is an expression with all that the source tells of it, so that it can be evaluated without the source.
+type expr struct {
+	value     selector.Value
+	tokens    []source.Token      // after macro expansion, with a call's arguments for its parameters
+	written   string              // the same with macros as written
+	constants map[string]*big.Int // its names that the source gives a value
+}
+
+// exprs holds the expressions of some selectors and clauses.
+type exprs map[*ast.Expr]*expr
+
+// binding puts the arguments of a call in place of the base function's parameters.
+type binding struct {
+	at   *host.Stmt
+	args map[string][]source.Token
+}
+
+// addAll adds each expression in a node of a region's directive.
+func (all exprs) addAll(n ast.Node, r *ast.Region, call binding) {
+	for n := range ast.Preorder(n) {
+		if e, ok := n.(*ast.Expr); ok {
+			all[e] = newExpr(e, r, call)
+		}
+	}
+}
+
+func newExpr(e *ast.Expr, r *ast.Region, call binding) *expr {
+	x := &expr{value: selector.ValueOf(r.Eval(e))}
+	tokens, bound := call.apply(e.Tokens)
+	if x.value.Int != nil && !bound {
+		return x
+	}
+	written, _ := call.apply(asWritten(e, r.Stmt.Pragma))
+	x.tokens, x.written = tokens, spacing.String(written)
+	x.noteConstants(e.Tokens, r.Stmt, call)
+	if bound {
+		// A parameter makes the selector dynamic even where the argument is a constant.
+		x.value = selector.Value{Stage: selector.AtRunTime}
+		for _, t := range e.Tokens {
+			x.noteConstants(call.args[call.key(t.Text)], call.at, binding{})
+		}
+	}
+	return x
+}
+
+// asWritten returns an expression's tokens before macro expansion, unless a macro makes more than it.
+func asWritten(e *ast.Expr, p *source.Pragma) []source.Token {
+	if p == nil || p.FromMacro || len(p.Macros) == 0 {
+		return e.Tokens
+	}
+	within := func(tokens []source.Token) []source.Token {
+		tokens = tokens[sort.Search(len(tokens), func(i int) bool { return tokens[i].Span.Start >= e.Span.Start }):]
+		return tokens[:sort.Search(len(tokens), func(i int) bool { return tokens[i].Span.Start >= e.Span.End })]
+	}
+	if written := within(p.Written); len(written) > 0 && len(within(p.Tokens)) == len(e.Tokens) {
+		return written
+	}
+	return e.Tokens
+}
+
+func joinsNames(text string) bool { return text == "." || text == "->" || text == "%" || text == "::" }
+
+// noteConstants records the names among the tokens that are constants at a statement.
+func (x *expr) noteConstants(tokens []source.Token, at *host.Stmt, call binding) {
+	for i := 0; i < len(tokens); i++ {
+		if tokens[i].Kind != source.Ident || call.args[call.key(tokens[i].Text)] != nil {
+			continue
+		}
+		start, name := i, tokens[i].Text
+		for ; i+2 < len(tokens) && joinsNames(tokens[i+1].Text) && (tokens[i+1].Text != "%" || at.Lang().IsFortran()); i += 2 {
+			name += tokens[i+1].Text + tokens[i+2].Text
+		}
+		if v := at.Eval(tokens[start : i+1]); v.Kind == host.Constant {
+			if x.constants == nil {
+				x.constants = map[string]*big.Int{}
+			}
+			x.constants[fold(name, at.Lang())] = v.Int
+		}
+	}
+}
+
+func fold(name string, lang source.Lang) string {
+	if lang.IsFortran() {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+func (b binding) key(name string) string {
+	if b.at == nil {
+		return name
+	}
+	return fold(name, b.at.Lang())
+}
+
+func bind(call host.Call, at *host.Stmt, params []string) binding {
+	b := binding{at, map[string][]source.Token{}}
+	for i, arg := range call.Args {
+		switch {
+		case at.Lang().IsFortran() && len(arg) > 2 && arg[1].Text == "=":
+			b.args[b.key(arg[0].Text)] = arg[2:]
+		case i < len(params) && params[i] != "":
+			b.args[b.key(params[i])] = arg
+		}
+	}
+	if call.Object != nil {
+		b.args["this"] = call.Object
+		// The tokens leave out whether "." or "->" follows the object.
+		if between := at.Scope.File.Source.Slice(source.Span{Start: source.SpanOf(call.Object).End, End: call.NameSpan.Start}); !strings.Contains(between, "->") {
+			b.args["this"] = slices.Concat([]source.Token{{Text: "&", Kind: source.Punct}}, traits.Parenthesized(call.Object))
+		}
+	}
+	return b
+}
+
+// apply returns the tokens with arguments for parameters, and whether there were any.
+func (b binding) apply(tokens []source.Token) (out []source.Token, bound bool) {
+	if len(b.args) == 0 {
+		return tokens, false
+	}
+	for i, t := range tokens {
+		arg := b.args[b.key(t.Text)]
+		switch {
+		case arg == nil, i > 0 && joinsNames(tokens[i-1].Text) && (tokens[i-1].Text != "%" || b.at.Lang().IsFortran()):
+			out = append(out, t)
+		case len(tokens) == 1:
+			out, bound = arg, true
+		default:
+			out, bound = append(out, traits.Parenthesized(arg)...), true
+		}
+	}
+	return out, bound
+}
+
+// eval returns the expression's value, given those of some names.
+func (x *expr) eval(lang source.Lang, given func(name string) *big.Int) selector.Value {
+	if x.value.Int != nil {
+		return x.value
+	}
+	// A scope with no names gives the evaluator the language.
+	at := &host.Stmt{Scope: &host.Scope{File: &host.File{Source: source.NewFile("", "", lang)}}}
+	v := at.EvalWith(x.tokens, func(name string) *big.Int {
+		if n := x.constants[fold(name, lang)]; n != nil {
+			return n
+		}
+		return given(name)
+	})
+	if v.Kind == host.Constant {
+		return selector.Value{Stage: x.value.Stage, Int: v.Int}
+	}
+	return selector.Value{Stage: x.value.Stage, Needs: v.Needs}
+}

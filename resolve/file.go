@@ -1,0 +1,135 @@
+package resolve
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/traits"
+	"github.com/ompfront/ompfront/selector"
+	"github.com/ompfront/ompfront/source"
+)
+
+// File returns the sites of a file in source order: each metadirective and each call of a base function, once for
+// every context and target.
+func File(f *ast.File, o Options) []*Site {
+	if f == nil || !mayHaveSites(f) {
+		return nil
+	}
+	w := &finder{
+		file: f, offloaded: o.TargetTrait == Offloaded,
+		traits: traits.New(f.Host, slices.Collect(f.All()), o.Requires),
+		menus:  map[*ast.Region]*menu{}, chains: map[*ast.Frame]*chain{}, interned: map[chainKey]*chain{},
+	}
+	for r := range f.Regions() {
+		if r.Directive.Category() == directives.Meta {
+			w.metadirective(r)
+		}
+	}
+	if w.traits.HasVariants {
+		w.calls()
+		slices.SortStableFunc(w.sites, func(a, b *Site) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	}
+	var sites []*Site
+	for _, s := range w.sites {
+		sites = append(sites, s.Finish(o)...)
+	}
+	return sites
+}
+
+func mayHaveSites(f *ast.File) bool {
+	for r := range f.Regions() {
+		if name := r.Directive.Name; name.Category() == directives.Meta ||
+			name.Is(directives.DeclareVariant) || name.Is(directives.BeginDeclareVariant) {
+			return true
+		}
+	}
+	return false
+}
+
+// finder collects the sites of a file, each with its question but no answer yet.
+type finder struct {
+	file      *ast.File
+	traits    *traits.File
+	offloaded bool
+	sites     []*Site
+
+	menus    map[*ast.Region]*menu
+	chains   map[*ast.Frame]*chain
+	interned map[chainKey]*chain
+}
+
+func (w *finder) metadirective(r *ast.Region) {
+	m := w.menuOf(r)
+	for n, cond := range w.nestsAt(r.Stmt, r.Contexts()) {
+		for _, cond := range w.byRequirements(r.Stmt, m, []*host.Cond{cond}) {
+			s := w.newSite(r.Stmt.Span, n, cond, w.ask(m, r.Stmt, n, cond))
+			s.Region = r
+			s.noteDeclarative()
+		}
+	}
+}
+
+func (w *finder) newSite(span source.Span, n *nest, cond *host.Cond, q *question) *Site {
+	s := &Site{Position: w.file.Source.Position(span.Start), Span: span, Cond: cond, Outer: n.choices(), question: q}
+	w.sites = append(w.sites, s)
+	return s
+}
+
+func (w *finder) ask(m *menu, at *host.Stmt, n *nest, cond *host.Cond) *question {
+	return &question{
+		menu: m, constructs: n.constructs(), reach: n.reach,
+		requires: w.traits.SureRequirements(at, cond), elision: w.traits.Elision(at),
+	}
+}
+
+// byRequirements splits #if conditions by the requires directives that they leave open, if the menu asks for any.
+func (w *finder) byRequirements(at *host.Stmt, m *menu, conds []*host.Cond) []*host.Cond {
+	asks := func(o selector.Option) bool {
+		set := o.Selector.Set(directives.SetImplementation)
+		return cmp.Or(set.Trait(directives.TraitRequires), set.Trait(directives.TraitRequirement),
+			set.Trait(directives.TraitAtomicDefaultMemOrder)) != nil
+	}
+	if slices.ContainsFunc(m.options, asks) {
+		for _, q := range w.traits.Requirements(at) {
+			conds = traits.Split(conds, q.Stmt.Cond)
+		}
+	}
+	return conds
+}
+
+func (w *finder) menuOf(r *ast.Region) *menu {
+	if m := w.menus[r]; m != nil {
+		return m
+	}
+	d := r.Directive
+	m := &menu{
+		lang: w.file.Source.Lang(), options: selector.Options(d), exprs: exprs{},
+		fallback: Candidate{Directive: d.Fallback().Variant(), Score: new(big.Int)},
+	}
+	for when := range d.ClausesOf(directives.ClauseWhen) {
+		m.variants = append(m.variants, Candidate{When: len(m.variants) + 1, Directive: when.Variant(), Line: w.file.Source.Line(when.Span.Start)})
+		if s := when.Selector(); s != nil {
+			m.exprs.addAll(s, r, binding{})
+		}
+	}
+	w.menus[r] = m
+	return m
+}
+
+// noteDeclarative says so if a declarative variant may be chosen, but not from the source alone.
+func (s *Site) noteDeclarative() {
+	q := s.question
+	isDeclarative := func(c Candidate) bool { return traits.IsDeclarative(c.Directive) }
+	if !isDeclarative(q.fallback) && !slices.ContainsFunc(q.variants, isDeclarative) {
+		return
+	}
+	a := q.answer(q.context(facts{}, nil))
+	if i := slices.IndexFunc(a.candidates, isDeclarative); i >= 0 && a.status != Resolved {
+		s.Notes = append(s.Notes, "'"+a.candidates[i].Directive.Name.String()+"' is not applied to the rest of the file, "+
+			"because the source alone does not choose it: the choice needs "+list(a.needs))
+	}
+}

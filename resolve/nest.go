@@ -1,0 +1,163 @@
+package resolve
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/traits"
+	"github.com/ompfront/ompfront/selector"
+)
+
+// chain is the regions around a place in a function, whatever their metadirectives choose. The choices are made
+// here and not taken from the tree, since a build may allow one that the parser, which knows no build, did not.
+type chain struct {
+	nests []*nest
+}
+
+type chainKey struct {
+	outer  *chain
+	region *ast.Region
+	fn     *host.Func // for a chain with no region
+}
+
+// nest is one version of a function with one choice for each metadirective around a place.
+type nest struct {
+	outer     *nest
+	leaves    []selector.Construct
+	region    *ast.Region
+	directive *ast.Directive // what stands at the region
+	choice    *Choice        // nil for an ordinary construct
+	cond      *host.Cond
+	reach     traits.Reach
+	target    bool // its first leaf is a lexical target construct
+}
+
+// nestsAt yields each nest of a statement, with the #if condition under which it is in that nest.
+func (w *finder) nestsAt(at *host.Stmt, contexts []ast.Context) iter.Seq2[*nest, *host.Cond] {
+	type key struct {
+		*chain
+		cond string
+	}
+	return func(yield func(*nest, *host.Cond) bool) {
+		seen := map[key]bool{}
+		for _, c := range contexts {
+			k := key{chain: w.chainOf(c.Inner, at.Func())}
+			if len(contexts) > 1 {
+				k.cond = c.Cond.String()
+			}
+			if seen[k] {
+				continue
+			}
+			seen[k] = true
+			for _, n := range k.nests {
+				if !c.Cond.Excludes(n.cond) && !yield(n, traits.Narrow(c.Cond, n.cond)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (w *finder) chainOf(frame *ast.Frame, fn *host.Func) *chain {
+	if c := w.chains[frame]; c != nil {
+		return c
+	}
+	key := chainKey{fn: fn}
+	if frame != nil {
+		key = chainKey{outer: w.chainOf(frame.Outer, fn), region: frame.Region}
+	}
+	c := w.interned[key]
+	if c == nil {
+		c = w.newChain(key)
+		w.interned[key] = c
+	}
+	if frame != nil {
+		w.chains[frame] = c
+	}
+	return c
+}
+
+func (w *finder) newChain(key chainKey) *chain {
+	c := &chain{}
+	if key.region == nil {
+		for _, v := range w.traits.Versions(key.fn, w.offloaded) {
+			c.nests = append(c.nests, &nest{leaves: v.Constructs, cond: v.Cond, reach: v.Reach})
+		}
+		return c
+	}
+	r := key.region
+	for _, outer := range key.outer.nests {
+		if r.Directive.Category() != directives.Meta {
+			c.nests = append(c.nests, outer.enter(r, r.Directive))
+		} else if len(c.nests) <= limit.Contexts { // The parser reports what is over the limit.
+			c.nests = w.appendChoices(c.nests, outer, r)
+		}
+	}
+	return c
+}
+
+// appendChoices appends a nest for each variant that a metadirective can choose in the nest around it.
+func (w *finder) appendChoices(nests []*nest, outer *nest, r *ast.Region) []*nest {
+	m := w.menuOf(r)
+	here := traits.Narrow(r.Stmt.Cond, outer.cond)
+	for _, cond := range w.byRequirements(r.Stmt, m, []*host.Cond{here}) {
+		q := w.ask(m, r.Stmt, outer, cond)
+		a := q.answer(q.context(facts{}, nil))
+		if a.status == Resolved {
+			q = nil
+		}
+		for _, candidate := range a.candidates {
+			n := outer.enter(r, candidate.Directive)
+			n.cond, n.choice = cond, &Choice{
+				Position: w.file.Source.Position(r.Stmt.Span.Start), Region: r,
+				When: candidate.When, Directive: candidate.Directive, question: q,
+			}
+			nests = append(nests, n)
+		}
+	}
+	return nests
+}
+
+func (n *nest) enter(r *ast.Region, d *ast.Directive) *nest {
+	inner := &nest{outer: n, region: r, directive: d, leaves: traits.Leaves(r, d), cond: n.cond, reach: n.reach}
+	if inner.target = len(inner.leaves) > 0 && inner.leaves[0].Kind == directives.Target; inner.target {
+		inner.reach = traits.ReachIn(d)
+	}
+	return inner
+}
+
+// constructs returns the construct traits, outermost first.
+func (n *nest) constructs() []selector.Construct {
+	var list []selector.Construct
+	for ; n != nil; n = n.outer {
+		for _, leaf := range slices.Backward(n.leaves) {
+			list = append(list, leaf)
+		}
+		if n.target {
+			break
+		}
+	}
+	slices.Reverse(list)
+	return list
+}
+
+// choices returns what the metadirectives have chosen, outermost first.
+func (n *nest) choices() []Choice {
+	var list []Choice
+	for crossed := false; n != nil; n = n.outer {
+		if crossed = crossed || n.target; n.choice == nil {
+			continue
+		}
+		choice := *n.choice
+		if choice.onHost = crossed; crossed && (n.outer.reach == traits.Region || n.outer.reach == traits.Devices) {
+			choice.question = nil // It is made on whichever device sends work back to the host.
+		}
+		list = append(list, choice)
+	}
+	slices.Reverse(list)
+	return list
+}

@@ -1,0 +1,221 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/internal/traits"
+	"github.com/ompfront/ompfront/selector"
+	"github.com/ompfront/ompfront/source"
+)
+
+// facts is what the stages after the source have told a site.
+type facts struct {
+	host   *Target
+	all    []*Target
+	vendor string
+	values map[string]*big.Int
+	launch *Launch
+}
+
+// with adds what the options know. What is known already stays.
+func (f facts) with(o Options) facts {
+	f.host, f.vendor, f.launch = cmp.Or(f.host, o.Host()), cmp.Or(f.vendor, o.Vendor), cmp.Or(f.launch, o.Launch)
+	if f.all == nil {
+		f.all = o.Targets
+	}
+	if len(o.Values) > 0 {
+		values := maps.Clone(o.Values)
+		maps.Copy(values, f.values)
+		f.values = values
+	}
+	return f
+}
+
+func (f facts) device(t *Target) *selector.Device {
+	if t == nil {
+		return nil
+	}
+	return t.device(t == f.host)
+}
+
+// anyDevice returns the traits of all the build's targets together.
+func (f facts) anyDevice() *selector.Device {
+	var all selector.Device
+	for _, t := range f.all {
+		d := f.device(t)
+		all.Kind, all.Arch, all.ISA = append(all.Kind, d.Kind...), append(all.Arch, d.Arch...), append(all.ISA, d.ISA...)
+	}
+	return &all
+}
+
+// devices returns the devices that a run can use.
+func (f facts) devices() []*selector.Device {
+	switch {
+	case f.launch == nil:
+		return nil
+	case f.launch.Image == nil:
+		return []*selector.Device{}
+	}
+	return []*selector.Device{cmp.Or(f.launch.Device, f.launch.Image).device(false)}
+}
+
+// macro answers for a predefined macro in the pass that compiles for a target. Clang preprocesses once for each
+// device and keeps the host's macros; GCC preprocesses only for the host.
+func (f facts) macro(name string, on *Target) (value string, defined, known bool) {
+	if on == nil {
+		return "", false, false
+	}
+	if f.vendor != "gnu" || on == f.host {
+		if value, defined = on.Macros[name]; defined {
+			return value, true, true
+		}
+	}
+	if f.host != nil {
+		value, defined = f.host.Macros[name]
+	}
+	isCPU, isPredefined := predefined(name)
+	return value, defined, defined || isPredefined && (!isCPU || f.host != nil)
+}
+
+func (f facts) value(name string, lang source.Lang, on *Target) *big.Int {
+	if n := f.values[name]; n != nil {
+		return n
+	}
+	if lang.IsFortran() {
+		for _, other := range slices.Sorted(maps.Keys(f.values)) {
+			if strings.EqualFold(name, other) {
+				return f.values[other]
+			}
+		}
+	}
+	text, _, _ := f.macro(name, on)
+	n, _ := new(big.Int).SetString(text, 0)
+	return n
+}
+
+// For returns the answer for a build of one target, which is the host if it is a CPU. For a GPU, host-only code
+// keeps the answer that it has. The status is [Absent] if the site does not exist on the target.
+func (s *Site) For(t *Target) *Site {
+	var build Build
+	if t != nil {
+		build.Targets = []*Target{t}
+	}
+	if sites := s.Finish(Options{Build: build}); len(sites) > 0 {
+		return sites[0]
+	}
+	absent := *s
+	absent.Target, absent.Status, absent.Candidates, absent.Needs, absent.question = t, Absent, nil, nil, nil
+	return &absent
+}
+
+// Finish returns the site's answers once the options are known too. Code in a target region or a declare target
+// procedure gets one for each target, and other code the host's alone. A site that has a target keeps it.
+//
+// There is no answer for a target whose macros rule the site out, for which a begin declare variant region is
+// elided, or on which an outer metadirective chooses otherwise.
+func (s *Site) Finish(o Options) []*Site {
+	if s.question == nil {
+		return nil
+	}
+	known := s.known.with(o)
+	var sites []*Site
+	for _, t := range s.targets(known) {
+		next := *s
+		next.known, next.Target = known, t
+		if why := next.settle(); why != "" {
+			next.trace(o.Logger, "site dropped", slog.String("reason", why))
+			continue
+		}
+		next.trace(o.Logger, "selected")
+		sites = append(sites, &next)
+	}
+	return sites
+}
+
+// targets returns those that the site gets an answer for, where nil stands for one that is not known.
+func (s *Site) targets(f facts) []*Target {
+	reach := s.question.reach
+	if reach == traits.Host {
+		return []*Target{f.host}
+	}
+	list := f.all
+	if s.Target != nil {
+		list = []*Target{s.Target}
+	}
+	if len(list) == 0 {
+		return []*Target{nil}
+	}
+	list = slices.DeleteFunc(slices.Clone(list), func(t *Target) bool {
+		if t == f.host {
+			return reach == traits.Devices || reach == traits.Region && f.launch != nil && f.launch.Image != nil
+		}
+		return f.launch != nil && (f.launch.Image == nil || t.Name != f.launch.Image.Name)
+	})
+	if len(list) == 0 && s.Target == nil && f.host == nil && reach != traits.Devices {
+		return []*Target{nil} // It runs on a host that is not named.
+	}
+	return list
+}
+
+// settle answers the site's question with what it knows, or says why the site does not exist.
+func (s *Site) settle() (absent string) {
+	q, f := s.question, s.known
+	if s.Cond != nil && s.Target != nil {
+		s.Cond = s.Cond.Given(func(name string) (string, bool, bool) { return f.macro(name, s.Target) })
+		if !s.Cond.Possible() {
+			return "the target's macros rule out its #if condition"
+		}
+	}
+	c := q.context(f, s.Target)
+	if q.elision != nil && c.Match(q.elision).Static == selector.No {
+		return "its begin declare variant region is elided"
+	}
+	for _, choice := range s.Outer {
+		if choice.question == nil {
+			continue
+		}
+		on := s.Target
+		if choice.onHost {
+			on = f.host
+		}
+		outer := choice.question.answer(choice.question.context(f, on))
+		if !slices.ContainsFunc(outer.candidates, func(c Candidate) bool { return c.When == choice.When }) {
+			return "an outer metadirective chooses otherwise"
+		}
+	}
+	a := q.answer(c)
+	s.Status, s.Candidates, s.Guarded, s.Needs = a.status, a.candidates, a.guarded, a.needs
+	constructs := q.constructs
+	if off, _ := holds(c, q.nocontext); off == selector.Yes {
+		constructs = withoutDispatch(c).Constructs
+	}
+	s.Context = make([]string, len(constructs))
+	for i, construct := range constructs {
+		s.Context[i] = constructName(construct, q.lang)
+	}
+	return ""
+}
+
+func (s *Site) trace(logger *slog.Logger, message string, more ...slog.Attr) {
+	if logger == nil || !logger.Enabled(context.Background(), slog.LevelInfo) {
+		return
+	}
+	attrs := []slog.Attr{slog.String("at", s.Position.String()), slog.String("target", s.Target.String())}
+	if more == nil {
+		var candidates []string
+		for _, c := range s.Candidates {
+			candidates = append(candidates, c.String())
+		}
+		more = []slog.Attr{
+			slog.Any("context", s.Context), slog.String("status", s.Status.String()),
+			slog.Any("candidates", candidates), slog.Any("needs", s.Needs),
+		}
+	}
+	logger.LogAttrs(context.Background(), slog.LevelInfo, message, append(attrs, more...)...)
+}

@@ -1,0 +1,50 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/ompfront/ompfront/selector"
+)
+
+// Target is a processor that a program can be compiled for. Find one with [Catalog.Find].
+type Target struct {
+	Name string
+	// Kind holds names such as "cpu" and "gpu". Its place in a build adds "host" or "nohost".
+	Kind []string
+	// Arch and ISA hold the names of both GCC and Clang.
+	Arch, ISA []string
+	UID       string            // of the device, for the uid trait; empty if it is not known
+	Macros    map[string]string // the predefined macros that tell it from other targets
+	// Test is an #if expression that holds where a compiler preprocesses for the target. That of a CPU also holds
+	// in Clang's passes for devices, so test those first. It is empty if no macro tells.
+	Test string
+	// Processor says which devices load an image built for it: a name such as "sm_80" or "gfx90a:xnack+". If
+	// it is empty, they are those with the same first Arch and all of its ISA.
+	Processor string
+	Origin    string // the file that describes it, or "built in"
+}
+
+// String returns the target's name, or "" for nil.
+func (t *Target) String() string {
+	if t == nil {
+		return ""
+	}
+	return t.Name
+}
+
+func (t *Target) canHost() bool {
+	return t != nil && !slices.Contains(t.Kind, "nohost") && (slices.Contains(t.Kind, "cpu") || slices.Contains(t.Kind, "host"))
+}
+
+func (t *Target) device(isHost bool) *selector.Device {
+	kind := []string{"nohost"}
+	if isHost {
+		kind[0] = "host"
+	}
+	for _, k := range t.Kind {
+		if k != "host" && k != "nohost" {
+			kind = append(kind, k)
+		}
+	}
+	return &selector.Device{Kind: kind, Arch: t.Arch, ISA: t.ISA, UID: t.UID}
+}
