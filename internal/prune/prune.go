@@ -1,24 +1,84 @@
-// Package prune rules out the variants of a metadirective that the source alone shows can never be chosen.
+// Package prune rules out the variants of a metadirective that the source alone decides against, before its
+// statement is read.
 package prune
 
 import (
+	"slices"
+
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/traits"
+	"github.com/ompfront/ompfront/selector"
 )
 
-// Pruner knows what a file says about the contexts of its metadirectives.
-type Pruner struct{}
+// Pruner judges the metadirectives of one file.
+type Pruner struct {
+	code    *host.File
+	regions []*ast.Region
+	traits  *traits.File // made for the first metadirective
+}
 
-// New returns a pruner for regions that are in source order and have their bodies.
-func New(*host.File, []*ast.Region) *Pruner { return &Pruner{} }
+// New returns a pruner for a file's regions, which are in source order and have their Body, Subject and Ends.
+func New(code *host.File, regions []*ast.Region) *Pruner {
+	return &Pruner{code: code, regions: regions}
+}
 
-// Variants returns the variants of a metadirective whose contexts are set.
+// Variants returns the variants of a metadirective whose contexts are set, each with the contexts in which it can
+// still be chosen. A requirement that the file does not state stays possible, since a build may imply it.
 func (p *Pruner) Variants(r *ast.Region) []ast.Variant {
-	var variants []ast.Variant
-	for c := range r.Directive.ClausesOf(directives.ClauseWhen) {
-		variants = append(variants, ast.Variant{When: len(variants) + 1, Clause: c, Directive: c.Variant(), Contexts: r.Contexts()})
+	if p.traits == nil {
+		p.traits = traits.New(p.code, p.regions, nil)
 	}
-	fallback := r.Directive.Fallback()
-	return append(variants, ast.Variant{Clause: fallback, Directive: fallback.Variant(), Contexts: r.Contexts()})
+	var variants []ast.Variant
+	for when := range r.Directive.ClausesOf(directives.ClauseWhen) {
+		variants = append(variants, ast.Variant{When: len(variants) + 1, Clause: when, Directive: when.Variant()})
+	}
+	whens, fallback := len(variants), r.Directive.Fallback()
+	variants = append(variants, ast.Variant{Clause: fallback, Directive: fallback.Variant()})
+
+	options, versions := selector.Options(r.Directive), p.traits.Versions(r.Func(), false)
+	live := make([]bool, len(variants))
+	for _, at := range r.Contexts() {
+		clear(live)
+		lexical, inTarget := constructs(at)
+		c := selector.Context{
+			Constructs: lexical, AnyDevice: r.Func() == nil, Eval: selector.EvalAt(r),
+			Requires: p.traits.SureRequirements(r.Stmt, at.Cond), MoreRequires: true,
+		}
+		for _, version := range versions {
+			if len(versions) > 1 && at.Cond.Excludes(version.Cond) {
+				continue
+			}
+			if !inTarget {
+				c.Constructs = slices.Concat(version.Constructs, lexical)
+			}
+			s := c.Select(options)
+			for i, verdict := range s.Verdicts[:whens] {
+				live[i] = live[i] || verdict.Live
+			}
+			live[whens] = live[whens] || s.Fallback
+		}
+		for i := range variants {
+			if live[i] {
+				variants[i].Contexts = append(variants[i].Contexts, at)
+			}
+		}
+	}
+	return variants
+}
+
+// constructs returns the construct traits of a context, outermost first, as far out as the nearest target.
+func constructs(c ast.Context) (list []selector.Construct, inTarget bool) {
+	for kind, frame := range c.Constructs() {
+		leaf := selector.Construct{Kind: kind}
+		if kind == directives.Simd {
+			leaf = selector.SIMD(frame.Directive.Clauses, selector.EvalAt(frame.Region))
+		}
+		if list, inTarget = append(list, leaf), kind == directives.Target; inTarget {
+			break
+		}
+	}
+	slices.Reverse(list)
+	return list, inTarget
 }
