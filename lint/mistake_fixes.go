@@ -1,0 +1,113 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/rewrite"
+	"github.com/ompfront/ompfront/sharing"
+	"github.com/ompfront/ompfront/source"
+)
+
+// suggestion returns a fix that changes what the program does, or nil if the edits cannot be made, as in a macro.
+func suggestion(p *Pass, message string, edits ...rewrite.Edit) *source.Fix {
+	text, err := rewrite.TextEdits(p.File, edits)
+	if err != nil {
+		return nil
+	}
+	return &source.Fix{Message: message, Edits: text}
+}
+
+func addingClause(p *Pass, r *ast.Region, text string) *source.Fix {
+	if text == "" || r.Directive.Category() == directives.Meta {
+		return nil
+	}
+	clauses, err := rewrite.ParseClauses(r, text)
+	if err != nil {
+		return nil
+	}
+	return suggestion(p, "add `"+text+"`", rewrite.AddClauses(r, clauses...))
+}
+
+// relisting moves one list item of a clause to a new clause, whose text is given.
+func relisting(p *Pass, site Site, clause *ast.Clause, item *ast.Item, text string) *source.Fix {
+	if site.Directive != site.Region.Directive {
+		return nil
+	}
+	with, err := rewrite.ParseClauses(site.Region, text)
+	if err != nil {
+		return nil
+	}
+	if len(clause.Args) > 1 {
+		rest := &ast.Clause{Kind: clause.Kind, Modifiers: clause.Modifiers}
+		rest.Args = slices.DeleteFunc(slices.Clone(clause.Args), func(n ast.Node) bool { return n == item })
+		with = slices.Insert(with, 0, rest)
+	}
+	return suggestion(p, "write `"+text+"`", rewrite.ReplaceClause(site.Region, clause, with...))
+}
+
+// mostRelisted bounds the lists that a fix rewrites, since each of their items may get a fix of its own.
+const mostRelisted = 200
+
+func (s *study) makingFirstprivate(site Site, v *sharing.Variable) *source.Fix {
+	text := "firstprivate(" + v.Name + ")"
+	if v.Clause.Kind != directives.ClausePrivate {
+		return addingClause(s.Pass, site.Region, text)
+	}
+	if len(v.Clause.Args) <= mostRelisted {
+		for item := range v.Clause.Items() {
+			if item.IsVariable() && s.fold(item.Name) == s.fold(v.Name) {
+				return relisting(s.Pass, site, v.Clause, item, text)
+			}
+		}
+	}
+	return nil
+}
+
+func mappingBothWays(p *Pass, site Site, m mapping) *source.Fix {
+	if len(m.clause.Modifiers) > 1 || len(m.clause.Args) > mostRelisted {
+		return nil
+	}
+	return relisting(p, site, m.clause, m.item, "map(tofrom: "+p.File.Source.Slice(m.item.Span)+")")
+}
+
+// sharingUnlisted suggests a shared clause where the construct does not assign to the variable itself.
+func sharingUnlisted(p *Pass, site Site, v *sharing.Variable) *source.Fix {
+	if v.Device.Attribute == sharing.Unset ||
+		slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&host.Write != 0 && !u.Part }) {
+		return nil
+	}
+	return addingClause(p, site.Region, "shared("+v.Name+")")
+}
+
+// renaming gives a site's directive another name, if that takes all its clauses.
+func renaming(p *Pass, site Site, name directives.Name) *source.Fix {
+	d := site.Directive
+	if d != site.Region.Directive || name.IsZero() ||
+		slices.ContainsFunc(d.Clauses, func(c *ast.Clause) bool { return !name.Allows(c.Kind) }) {
+		return nil
+	}
+	with := &ast.Directive{Name: name, Lang: d.Lang, Clauses: d.Clauses}
+	return suggestion(p, "write `"+name.String()+"`", rewrite.Replace(site.Region, with))
+}
+
+// addingLeaf makes a site's directive divide the loop that is its whole statement.
+func addingLeaf(p *Pass, site Site, loop *host.Stmt, leaf directives.Kind) *source.Fix {
+	if body := site.Region.Body; len(body) != 1 || body[0] != loop {
+		return nil
+	}
+	leaves := slices.Concat(site.Directive.Name.Leaves(), []directives.Kind{leaf})
+	return renaming(p, site, directives.NameOf(site.Directive.Lang, leaves...))
+}
+
+func addingParallel(p *Pass, site Site) *source.Fix {
+	// A combined parallel construct takes neither nowait nor copyprivate, here or on its end directive.
+	hasEndClause := slices.ContainsFunc(site.Region.Ends, func(end *ast.Region) bool { return len(end.Directive.Clauses) > 0 })
+	if d := site.Directive; d.Name.Is(directives.Single) || d.Has(directives.ClauseNowait) || hasEndClause {
+		return nil
+	}
+	leaves := slices.Concat([]directives.Kind{directives.Parallel}, site.Directive.Name.Leaves())
+	return renaming(p, site, directives.NameOf(site.Directive.Lang, leaves...))
+}

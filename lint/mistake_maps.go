@@ -1,0 +1,147 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/sharing"
+	"github.com/ompfront/ompfront/source"
+)
+
+// deviceData says which names a file's directives put on a device for longer than one target region.
+type deviceData struct {
+	// placed counts the list items of target data, target enter data, target update and declare target.
+	placed map[string]int
+	// unified says that the device may use the host's memory, or that the program manages the device's itself.
+	unified bool
+}
+
+func deviceDataOf(s *study) *deviceData {
+	return Memo(s.Pass, func(p *Pass) *deviceData {
+		data := &deviceData{
+			placed:  map[string]int{},
+			unified: s.mentions("unified_shared_memory", "self_maps", "omp_target_associate_ptr"),
+		}
+		for site := range p.Sites(directives.TargetData, directives.TargetEnterData, directives.TargetUpdate, directives.DeclareTarget) {
+			for n := range ast.Preorder(site.Directive) {
+				if item, ok := n.(*ast.Item); ok {
+					data.placed[s.fold(item.Name)]++
+				}
+			}
+		}
+		return data
+	})
+}
+
+// mapping is a variable that one list item of a map clause puts on the device, and that nothing else does.
+type mapping struct {
+	*sharing.Variable
+	clause *ast.Clause
+	item   *ast.Item
+	// onDevice holds the uses that run on the device.
+	onDevice []sharing.Use
+}
+
+func (s *study) mappings(site Site) (found []mapping) {
+	data := deviceDataOf(s)
+	if !site.Directive.Has(directives.ClauseMap) || site.Directive.HasOpaque() || data.unified {
+		return nil
+	}
+	items := map[string][]mapping{}
+	for clause := range site.Directive.ClausesOf(directives.ClauseMap) {
+		for item := range clause.Items() {
+			items[s.fold(item.Name)] = append(items[s.fold(item.Name)], mapping{clause: clause, item: item})
+		}
+	}
+	own := 0
+	if site.Directive.Name.Is(directives.TargetData) {
+		own = 1
+	}
+	for _, v := range s.environment(site).Variables {
+		listed := items[s.fold(v.Name)]
+		if len(listed) != 1 || v.Local || v.Decl == nil || data.placed[s.fold(v.Name)] > own {
+			continue
+		}
+		m := listed[0]
+		if m.item.HasMember() || m.item.Base != nil || slices.ContainsFunc(m.clause.Modifiers, changesMapping) {
+			continue
+		}
+		m.Variable, m.onDevice = v, v.Uses
+		if own > 0 {
+			m.onDevice = s.inTargetRegions(site, v)
+		}
+		found = append(found, m)
+	}
+	return found
+}
+
+func changesMapping(m *ast.Modifier) bool {
+	return m.Kind == directives.ModPresent || m.Kind == directives.ModMapper || m.Kind == directives.ModSelf
+}
+
+// inTargetRegions returns the uses in the target regions of a target data construct, up to the first place
+// where the host may hand the variable to code that is not seen.
+func (s *study) inTargetRegions(site Site, v *sharing.Variable) (uses []sharing.Use) {
+	for _, use := range v.Uses {
+		r := s.File.Enclosing(use.Stmt)
+		for r != nil && r != site.Region && !r.Directive.Name.Has(directives.Target) {
+			r = r.Parent
+		}
+		switch {
+		case r != nil && r != site.Region:
+			uses = append(uses, use)
+		case use.Clause != nil && use.Clause.Kind == directives.ClauseMap && use.Clause.Modifier(directives.ModAlways) == nil:
+		case use.Clause != nil || !use.Part || use.Access&host.Escape != 0:
+			return uses
+		}
+	}
+	return uses
+}
+
+func checkMapReads(p *Pass) {
+	for s, site := range studied(p, directives.Target, directives.TargetData) {
+		for _, m := range s.mappings(site) {
+			if m.clause.ModifierWord(directives.ModMapType) != "from" || !m.Decl.IsVariable() {
+				continue
+			}
+			uses := slices.DeleteFunc(slices.Clone(m.onDevice), func(u sharing.Use) bool {
+				return u.Clause != nil && u.Clause.Kind == directives.ClauseShared
+			})
+			if len(uses) > 0 && uses[0].Clause != nil && uses[0].Op != "" { // a reduction reads the original
+				uses[0].Clause = nil
+			}
+			if read, ok := s.readFirst(site, m.Variable, uses, !m.item.IsVariable()); ok && !isPointerOnly(m, s.lang) {
+				p.Report(source.Diagnostic{
+					Span: read.Span, Related: []source.Related{{Span: m.item.Span, Message: "it is mapped here"}},
+					Message: fmt.Sprintf("`%s` is read on the device before it is set, but `map(from:)` does not copy it there; it needs `tofrom`", m.Name),
+					Fix:     mappingBothWays(p, site, m),
+				})
+			}
+		}
+	}
+}
+
+// isPointerOnly reports whether a C pointer is mapped without what it points to.
+func isPointerOnly(m mapping, lang source.Lang) bool {
+	return !lang.IsFortran() && m.item.IsVariable() && m.Decl.Has(host.Pointer) &&
+		(!m.Decl.Has(host.Array) || m.Decl.Kind == host.Parameter)
+}
+
+func checkMappedPointers(p *Pass) {
+	for s, site := range studied(p, directives.Target, directives.TargetData) {
+		for _, m := range s.mappings(site) {
+			if !isPointerOnly(m, s.lang) || len(m.onDevice) == 0 || s.mentions("omp_target_alloc", "_device_ptr", "Malloc", "omp_get_mapped_ptr") {
+				continue
+			}
+			if first := m.onDevice[0]; first.Part && !first.Unsure && first.Clause == nil {
+				p.Report(source.Diagnostic{
+					Span: m.item.Span, Related: []source.Related{{Span: first.Span, Message: "the device follows it here"}},
+					Message: fmt.Sprintf("this maps the pointer `%s` but not what it points to; give a range, as in `%[1]s[0:n]`", m.Name),
+				})
+			}
+		}
+	}
+}

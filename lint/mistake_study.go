@@ -1,0 +1,191 @@
+package lint
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/sharing"
+	"github.com/ompfront/ompfront/source"
+)
+
+// study is what the rules about variables share for one file.
+type study struct {
+	*Pass
+	*sharing.Analysis
+	lang    source.Lang
+	heights map[*ast.Region]int // how deep constructs nest inside each region
+	flows   map[*ast.Directive]*flow
+	words   map[string]bool // see mentions
+	// involved holds the names of the file's functions, and whether each has directives or asks for its thread.
+	involved map[string]bool
+}
+
+// tallestStudied bounds how many constructs may nest in one whose statements are studied. Without a bound, a
+// statement would be visited once for each construct around it.
+const tallestStudied = 32
+
+func studyOf(p *Pass) *study {
+	return Memo(p, func(p *Pass) *study {
+		s := &study{
+			Pass: p, Analysis: sharing.New(p.File), lang: p.File.Source.Lang(),
+			heights: map[*ast.Region]int{}, flows: map[*ast.Directive]*flow{}, words: map[string]bool{},
+		}
+		for _, r := range slices.Backward(slices.Collect(p.File.Regions())) {
+			if r.Parent != nil {
+				s.heights[r.Parent] = max(s.heights[r.Parent], s.heights[r]+1)
+			}
+		}
+		return s
+	})
+}
+
+// studied yields the sites with a statement that have one of the kinds as a leaf, or all of them.
+func studied(p *Pass, kinds ...directives.Kind) iter.Seq2[*study, Site] {
+	return func(yield func(*study, Site) bool) {
+		for site := range p.Sites(kinds...) {
+			category := site.Directive.Category()
+			if len(site.Region.Body) == 0 || category != directives.Construct && category != directives.Looping {
+				continue
+			}
+			if s := studyOf(p); s.heights[site.Region] <= tallestStudied && !yield(s, site) {
+				return
+			}
+		}
+	}
+}
+
+// environment returns a site's variables in its first context.
+func (s *study) environment(site Site) *sharing.Environment {
+	return s.Variant(site.Region, site.Directive, site.Contexts[0])
+}
+
+// fold returns a name in the form in which the file's language compares it.
+func (s *study) fold(name string) string {
+	if s.lang.IsFortran() {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+// mentions reports whether any of the words, given in lower case, is in the file's text.
+func (s *study) mentions(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		found, known := s.words[word]
+		if !known {
+			found = strings.Contains(s.fold(s.File.Source.Text()), word)
+			s.words[word] = found
+		}
+		return found
+	})
+}
+
+// callee reports whether the file defines a function, and if so whether it may take part in the team's work.
+func (s *study) callee(name string) (seen, involved bool) {
+	if s.involved == nil {
+		s.involved = map[string]bool{}
+		for r := range s.File.Regions() {
+			if f := r.Func(); f != nil {
+				s.involved[s.fold(f.Name)] = true
+			}
+		}
+		for _, f := range s.File.Host.Funcs {
+			if key := s.fold(f.Name); f.Kind != host.Lambda && !s.involved[key] {
+				s.involved[key] = strings.Contains(s.fold(s.File.Source.Slice(f.Stmt.Span)), "omp_get_")
+			}
+		}
+	}
+	involved, seen = s.involved[s.fold(name)]
+	return seen, involved
+}
+
+// inEveryContext reports whether a test holds wherever the site may be chosen.
+func inEveryContext(site Site, test func(ast.Context) bool) bool {
+	return !slices.ContainsFunc(site.Contexts, func(c ast.Context) bool { return !test(c) })
+}
+
+// runsSerially reports whether a directive's clauses leave it one thread, team or task, or may do so unseen.
+func runsSerially(r *ast.Region, d *ast.Directive) bool {
+	for _, c := range d.Clauses {
+		var serial int64
+		switch c.Kind {
+		case directives.ClauseIf:
+			if c.DirectiveName().Has(directives.Target) {
+				continue
+			}
+		case directives.ClauseNumThreads, directives.ClauseNumTasks, directives.ClauseSafelen:
+			serial = 1
+		case directives.ClauseNumTeams:
+			if serial = 1; d.Name.Has(directives.Parallel) {
+				continue
+			}
+		default:
+			continue
+		}
+		if value, known := r.Eval(c.Expr()).Int64(); known && value == serial {
+			return true
+		}
+	}
+	return false
+}
+
+// directivesIn yields the directives that may stand anywhere in a region's statements.
+func (s *study) directivesIn(r *ast.Region) iter.Seq[*ast.Directive] {
+	return func(yield func(*ast.Directive) bool) {
+		for stmt := range r.Body.All() {
+			if stmt.Kind != host.Directive || stmt.Cond.Excludes(r.Stmt.Cond) {
+				continue
+			}
+			for _, v := range s.File.RegionOf(stmt).Variants {
+				if v.Directive != nil && v.Live() && !v.Directive.Name.IsEnd() && !yield(v.Directive) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// holdsLeaf reports whether a region holds a directive with one of the leaves, or one that is not understood.
+func (s *study) holdsLeaf(r *ast.Region, leaves ...directives.Kind) bool {
+	for d := range s.directivesIn(r) {
+		if d.Name.IsZero() || slices.ContainsFunc(leaves, d.Name.Has) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksLikeMacro reports whether a statement is, or may be, only the use of a macro that is not seen.
+func looksLikeMacro(s *host.Stmt) bool {
+	if s.Kind != host.Simple || s.Lang().IsFortran() {
+		return s.Kind == host.Opaque
+	}
+	tokens := s.Tokens()
+	if len(tokens) == 0 || tokens[0].Kind != source.Ident || tokens[0].Text != strings.ToUpper(tokens[0].Text) {
+		return false
+	}
+	return len(tokens) == 1 || tokens[1].Text == "(" && tokens[len(tokens)-1].Text == ")" &&
+		s.Scope.Lookup(tokens[0].Text, s.Span.Start) == nil
+}
+
+// isPlainData reports whether a variable is a number, a truth value or a C pointer, or an array of them: something
+// that no constructor or default initialization gives a value.
+func isPlainData(d *host.Decl, lang source.Lang) bool {
+	switch {
+	case d == nil || !d.IsVariable() || d.Has(host.Allocatable|host.Equivalence|host.InNamelist|host.Cray):
+		return false
+	case d.Has(host.Pointer):
+		return !lang.IsFortran()
+	case d.Type == host.Complex:
+		return lang != source.CPP
+	}
+	return lang == source.C || d.Type != host.UnknownType && d.Type != host.Aggregate
+}
+
+// relatedDirective points at a site's directive.
+func relatedDirective(site Site, message string) []source.Related {
+	return []source.Related{{Span: site.Directive.NameSpan, Message: message}}
+}
