@@ -25,7 +25,7 @@ func (s *Stmt) readFortran(expr []source.Token) *fortranReader {
 	if expr != nil {
 		r.expr(expr)
 	} else {
-		r.unsure = r.unsure || s.Partial && len(s.Body) == 0
+		r.unsure = r.unsure || s.Partial
 		r.uses = make([]Use, 0, len(s.Joined)/2)
 		r.statement(s.Joined)
 	}

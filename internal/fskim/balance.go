@@ -38,7 +38,7 @@ func balance(items []*item) {
 			loose := b.choose(b.groups[last])
 			b.groups = b.groups[:last]
 			for _, it := range loose {
-				it.partial = it.partial || it.role() != divides
+				it.loose = it.role() != divides
 				b.add(it)
 			}
 		case it.kind == statement:

@@ -101,7 +101,7 @@ func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
 	b.slab = b.slab[1:]
 	*s = host.Stmt{Kind: kind, Span: it.span, Cond: it.cond, Parent: top.body, Scope: top.scope.Scope}
 	if it.kind == statement {
-		s.Partial, s.Name = it.partial, it.name
+		s.Partial, s.Name = it.partial || it.loose, it.name
 		s.Head, s.Joined = source.SpanOf(it.tokens), it.tokens
 	}
 	if top.body == nil {
@@ -285,7 +285,7 @@ func (b *builder) reach(it *item) bool {
 func (b *builder) close(it *item) {
 	s := b.top().stmt
 	s.Span = s.Span.Union(it.span)
-	s.Partial = s.Partial || it.partial && it.role() == closes
+	s.Partial = s.Partial || it.loose
 	b.pop()
 }
 

@@ -205,7 +205,7 @@ var forms = []form{
 	attribute("protected", 0),
 	attribute("save", host.Static),
 	attribute("static", host.Static),
-	attribute("target", 0),
+	attribute("target", host.Target),
 	attribute("value", host.ByValue),
 	attribute("volatile", host.Volatile),
 

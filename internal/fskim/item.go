@@ -19,9 +19,9 @@ const (
 
 // item is a statement, a directive or a preprocessor line, in the flat list that the passes hand on.
 type item struct {
-	kind itemKind
-	// partial says that #if arms cut through it, or through the construct that it opens or closes.
-	partial bool
+	kind    itemKind
+	partial bool // #if arms, an include or a macro leave its text in doubt
+	loose   bool // it opens or closes a construct whose other end is in another #if arm
 	blind   bool // a macro may be out of sight
 	cond    *host.Cond
 	span    source.Span

@@ -20,6 +20,7 @@ type reader struct {
 	code       []draft
 	directives []draft
 	scratch    []source.Token
+	template   template
 
 	// The next line that is code or a directive, as last sought by continuesAfter.
 	ahead scan.FortranLine
@@ -62,8 +63,6 @@ func (s *skimmer) read() []*item {
 	r.finishAll()
 	return r.items
 }
-
-func (r *reader) cond() *host.Cond { return r.pp.Cond() }
 
 func (r *reader) add(kind itemKind, span source.Span) *item {
 	if len(r.slab) == 0 {
@@ -121,12 +120,6 @@ func (r *reader) include(line *scan.FortranLine) {
 	}
 	if !within && !isRuntimeHeader(r.text.Text[line.First:line.Body.End]) {
 		r.add(hidden, line.Body)
-	}
-}
-
-func (r *reader) templateLine(line *scan.FortranLine) {
-	if r.text.Text[line.First] != '#' {
-		r.include(line)
 	}
 }
 

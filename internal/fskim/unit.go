@@ -48,6 +48,7 @@ func (b *builder) openUnit(it *item) {
 	if !b.push(s, it) {
 		return
 	}
+	s.Partial = it.loose // arms that differ only inside the head leave the shape sure
 	if kind == host.Unit {
 		s.Name = name.Text
 	}
