@@ -37,7 +37,7 @@ func TestFortranUses(t *testing.T) {
 		"x = a(i) + y%b(j)%c":                        "i:r a.:r j:r y.:r x:w",
 		"a(i:n) = f(x, 2*y, w=a(j))":                 "f:c x:e y:r j:r a.:e i:r n:r a.:w",
 		"x = sqrt(y) + g(z) + size(a, dim=j) + k":    "sqrt:c y:r g:c z:r size:c a:u j:r k:r x:w",
-		"x = u(i) + u(1:j) + y%kind":                 "i:re u.:r j:r u.:r y.:u x:w",
+		"x = u(i) + u(1:j) + c%len":                 "i:re u.:r j:r u.:r c.:u x:w",
 		"c(i:i) = c(1:1)":                            "c.:r i:r i:r c.:w",
 		"x = x + y*z - 1":                            "y:r z:r x:rw+",
 		"x = y * X":                                  "y:r x:rw*",

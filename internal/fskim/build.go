@@ -154,9 +154,7 @@ func (b *builder) statement(it *item) {
 // dropped adds one end of a construct from an #if arm that is not followed.
 func (b *builder) dropped(it *item) {
 	s := b.add(host.Opaque, it)
-	if s.Partial = true; s.Parent != nil {
-		s.Parent.Partial = true
-	}
+	s.Partial = true
 	if it.form == procedureHead && b.top().construct == program {
 		b.top().scope.dummies(it.args().From(1), s)
 	}
@@ -277,7 +275,9 @@ func (b *builder) reach(it *item) bool {
 			break
 		}
 	}
-	b.dropped(it)
+	if b.dropped(it); len(b.stack) > 1 {
+		b.top().stmt.Partial = true
+	}
 	return false
 }
 

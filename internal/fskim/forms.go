@@ -87,7 +87,7 @@ var (
 	procedureHead  = &form{kind: host.Function, role: opens, construct: program}
 )
 
-const afterType = "n(*,:" // what may follow the keyword of an intrinsic type
+const afterType = "n(*,:)" // what may follow the keyword of an intrinsic type
 
 var forms = []form{
 	opener("program", host.Function, program, "n"),

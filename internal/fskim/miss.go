@@ -66,6 +66,12 @@ func (r *reader) nearMiss(line *scan.FortranLine) bool {
 			return true
 		}
 	}
+	if n := spelled(text, "!$"); n > 0 && !startsBlank(text[n:]) && r.looksLikeDirective(text[n:]) {
+		sentinel := spanAt(line.First, n)
+		r.miss(sentinel, replacement("complete the sentinel", sentinel, sentinelLike(text)+" "),
+			`"omp" is missing from the sentinel, so this is not read as a directive`)
+		return true
+	}
 	return false
 }
 
@@ -154,15 +160,16 @@ func (r *reader) looksLikeDirective(text string) bool {
 
 // gluedSentinel reports a first line with no blank after its sentinel.
 func (r *reader) gluedSentinel(line *scan.FortranLine) {
-	rest := r.text.Text[line.Body.Start:line.Span.End]
+	end := line.First + source.Pos(len("!$omp"))
+	rest := r.text.Text[end:line.Span.End]
 	switch {
 	case !r.looksLikeDirective(rest):
 	case startsBlank(rest):
-		space := spanAt(line.Body.Start, len(noBreakSpace))
+		space := spanAt(end, len(noBreakSpace))
 		r.miss(space, replacement("write a blank", space, " "),
 			"a no-break space (U+00A0) stands where a blank should, so this is not read as a directive")
 	default:
-		r.miss(source.Span{Start: line.First, End: line.Body.Start}, replacement("add a blank", spanAt(line.Body.Start, 0), " "),
+		r.miss(source.Span{Start: line.First, End: end}, replacement("add a blank", spanAt(end, 0), " "),
 			"no blank follows the sentinel, so this is not read as a directive")
 	}
 }
@@ -217,8 +224,7 @@ func isSequenceNumber(text string) bool {
 		len(text) == columns && text == strings.ToUpper(text) && directives.LookupClause(fold(text)) == 0
 }
 
-// isProse reports a "!$" line that holds a remark, and returns whether it does. No statement has two names in
-// a row after its keyword, but for a few that are passed over here.
+// isProse reports a "!$" line that holds a remark, and returns whether it does.
 func (r *reader) isProse(line *scan.FortranLine) bool {
 	if slices.ContainsFunc(r.code, func(d draft) bool { return !d.lines.Ampersand.IsZero() }) {
 		return false
@@ -229,9 +235,7 @@ func (r *reader) isProse(line *scan.FortranLine) bool {
 	}
 	c := classifier{splitter: splitter{text: r.text.Text}}
 	c.statement(&it)
-	args := it.args()
-	if it.form.kind == host.Function || !args.IsName(0) || !args.IsName(1) || it.form.words == "implicit" ||
-		r.text.Fixed && !args.IsName(2) { // there, blanks may stand inside a name
+	if !r.readsAsProse(&it) {
 		return false
 	}
 	span := source.Span{Start: line.First, End: source.SpanOf(it.tokens).End}
@@ -240,6 +244,20 @@ func (r *reader) isProse(line *scan.FortranLine) bool {
 		Message: `with OpenMP on, the text after "!$" is compiled as a statement, but this reads as a remark`,
 	})
 	return true
+}
+
+// readsAsProse goes by names in a row, which few statements have after their keyword.
+func (r *reader) readsAsProse(it *item) bool {
+	args := it.args()
+	switch {
+	case it.form.kind == host.Function || it.form.words == "implicit":
+		return false
+	case r.text.Fixed: // blanks may stand inside a name
+		return args.IsName(0) && args.IsName(1) && args.IsName(2)
+	case it.form == unknownForm && !slices.ContainsFunc(args, func(t source.Token) bool { return t.Text == "(" || t.Text == "&" }):
+		return true
+	}
+	return args.IsName(0) && args.IsName(1)
 }
 
 func (r *reader) mayBeMacro(name string) bool {

@@ -20,7 +20,7 @@ func (r *reader) directiveLine(line *scan.FortranLine, start draft) {
 	taken := r.continueDirectives(line, start.cond)
 	switch {
 	case taken:
-	case line.Glued:
+	case line.Glued, line.Continues && strings.HasPrefix(r.text.Text[line.Body.Start-1:], noBreakSpace):
 		r.gluedSentinel(line)
 		return
 	default:

@@ -45,14 +45,14 @@ func (r *reader) templateLine(line *scan.FortranLine) {
 	switch {
 	case word == "if":
 		t.groups = append(t.groups, cond.Chain{Outer: (*cond.Expr)(t.cond)})
-		next(groupIf, t.groups[last+1].Next(cond.Opaque(test, 0), test))
+		next(groupIf, t.groups[last+1].Next(cond.Opaque(test, 0)))
 	case word == "include":
 		r.include(line)
 	case last < 0:
 	case word == "elif":
-		next(groupArm, t.groups[last].Next(cond.Opaque(test, 0), test))
+		next(groupArm, t.groups[last].Next(cond.Opaque(test, 0)))
 	case word == "else":
-		next(groupArm, t.groups[last].Next(nil, ""))
+		next(groupArm, t.groups[last].Next(nil))
 	case word == "endif":
 		next(groupEnd, t.groups[last].Outer)
 		t.groups = t.groups[:last]
