@@ -20,6 +20,7 @@ type Clause struct {
 	Kind      directives.ClauseKind
 	// Wrapped says that the first modifier is written around the list, in the older way: linear(val(x): 2).
 	Wrapped bool
+	Spelling Spelling
 }
 
 // Modifier is a modifier of a clause. It is a word (always), a word with arguments (mapper(m)), or a bare

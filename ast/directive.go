@@ -20,10 +20,25 @@ type Directive struct {
 	Clauses  []*Clause
 	Name     directives.Name
 	Lang     source.Lang
-	// Broken says that the directive has an error, so that parts of it may be missing or be *Bad nodes.
+	Spelling Spelling
+	// Broken says that the directive is wrong in every version, so that parts of it may be missing or be *Bad nodes.
 	// An error within a metadirective's variant breaks only that variant.
 	Broken bool
 }
+
+// Spelling records ways of writing a directive or a clause that do not change its meaning, but that not every
+// version has. Of these, canonical text keeps only Semicolons.
+type Spelling uint8
+
+// The spellings.
+const (
+	Underscores   Spelling = 1 << iota // declare_target
+	NoBlanks                           // Fortran's enddo
+	Attribute                          // [[omp::directive(...)]]
+	DeclAttribute                      // [[omp::decl(...)]], whose list is the declaration that it stands on
+	NoCommas                           // map(always to: x)
+	Semicolons                         // uses_allocators(a; b)
+)
 
 // Clause returns the first clause of a kind, or nil.
 func (d *Directive) Clause(kind directives.ClauseKind) *Clause {
@@ -120,7 +135,8 @@ func (d *Directive) Association() directives.Association {
 		return directives.Unassociated
 	case category == directives.Looping && d.Name.Is(directives.Nothing):
 		return directives.LoopNest
-	case d.Name.Is(directives.DeclareTarget) && !d.Lang.IsFortran() && len(d.Args) == 0 && len(d.Clauses) == 0:
+	case d.Name.Is(directives.DeclareTarget) && !d.Lang.IsFortran() && len(d.Args) == 0 && len(d.Clauses) == 0 &&
+		d.Spelling&DeclAttribute == 0:
 		return directives.Delimited
 	}
 	return d.Name.Association()
@@ -134,8 +150,8 @@ func (d *Directive) Ending() directives.Ending {
 	case directives.Delimited:
 		return directives.RequiredEnd
 	}
-	if d.Lang.IsFortran() && d.Name.Is(directives.Atomic) && d.Has(directives.ClauseCapture) && !d.Has(directives.ClauseCompare) {
-		return directives.RequiredEnd
+	if d.Lang.IsFortran() && d.Name.Is(directives.Nothing) {
+		return directives.OptionalEnd
 	}
 	return d.Name.Ending(d.Lang)
 }

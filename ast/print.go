@@ -62,12 +62,6 @@ func (p *printer) arguments(args []Node) {
 	}
 }
 
-// listComesLast reports whether the argument follows the clauses, as in "flush acquire (x)".
-func (d *Directive) listComesLast() bool {
-	return d.Name.Is(directives.Flush) && len(d.Args) > 0 && len(d.Clauses) > 0 &&
-		d.Args[0].Extent().Start > d.Clauses[0].Span.Start
-}
-
 func (d *Directive) print(p *printer) {
 	if d.Name.IsZero() || d.Name.First() == directives.Extension {
 		printEach(p, " ", d.Args...)
@@ -115,7 +109,7 @@ func (c *Clause) print(p *printer) {
 	case len(c.Args) > 0:
 		p.text(": ")
 		c.printArgs(p)
-	case c.Kind != directives.ClauseDepend: // depend(source) alone has no colon
+	case c.Kind == directives.ClauseDoacross: // doacross(source:), but depend(source)
 		p.text(":")
 	}
 	if len(after) > 0 {
@@ -133,7 +127,7 @@ func (c *Clause) printArgs(p *printer) {
 		if len(c.Args) == 1 && c.Selector() != nil {
 			p.text(":")
 		}
-	case slices.ContainsFunc(c.Args, hasModifiers):
+	case c.Spelling&Semicolons != 0, slices.ContainsFunc(c.Args, hasModifiers):
 		printEach(p, "; ", c.Args...)
 	default:
 		printEach(p, ", ", c.Args...)
@@ -180,17 +174,15 @@ func (r *Range) print(p *printer) {
 	printEach(p, "", r.Lower)
 	p.colon(r.Upper)
 	if r.Stride != nil {
-		// In C++, "n::s" would be a qualified name.
-		if r.Upper == nil && r.Lower != nil && endsInName(r.Lower) {
+		// In C++, "::s" would be a qualified name.
+		if r.Upper == nil && startsWithName(r.Stride) {
 			p.text(" ")
 		}
 		p.colon(r.Stride)
 	}
 }
 
-func endsInName(e *Expr) bool {
-	return len(e.Tokens) > 0 && e.Tokens[len(e.Tokens)-1].Kind == source.Ident
-}
+func startsWithName(e *Expr) bool { return len(e.Tokens) > 0 && e.Tokens[0].Kind != source.Number }
 
 // colon writes a colon and the part of a range after it.
 func (p *printer) colon(e *Expr) {

@@ -48,9 +48,6 @@ func visitEach[T interface {
 }
 
 func (d *Directive) children(v visitor) bool {
-	if d.listComesLast() {
-		return visitEach(v, d.Clauses...) && visitEach(v, d.Args...)
-	}
 	return visitEach(v, d.Args...) && visitEach(v, d.Clauses...)
 }
 

@@ -86,7 +86,7 @@ var traits = [numTraits]traitRow{
 	TraitExtension:             {"extension", since(V5_0), inSets{SetImplementation: true}},
 	TraitRequires:              {"requires", since(V5_1), inSets{SetImplementation: true}},
 	TraitAtomicDefaultMemOrder: {"atomic_default_mem_order", since(V5_0), inSets{SetImplementation: true}},
-	TraitRequirement:           {"requirement", History{V5_0, V5_1, V6_0}, inSets{SetImplementation: true}},
+	TraitRequirement:           {"requirement", since(V5_0), inSets{SetImplementation: true}},
 	TraitCondition:             {"condition", since(V5_0), inSets{SetUser: true}},
 }
 

@@ -4,6 +4,7 @@ package spacing
 import (
 	"strings"
 
+	"github.com/ompfront/ompfront/internal/cxx"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -14,14 +15,99 @@ func String(tokens []source.Token) string { return string(Append(nil, tokens, fa
 // side, commas get one after them, and all else gets one only where two tokens would run together.
 // Fortran's dotted words are written in lower case, or in capitals if upper is set.
 func Append(out []byte, tokens []source.Token, upper bool) []byte {
+	s := state{tokens: tokens}
+	wasWide := false
 	for i, t := range tokens {
-		if i > 0 && (tokens[i-1].Kind != source.Punct && t.Kind != source.Punct || tokens[i-1].Text == ",") {
+		wide := s.wide(i)
+		if i > 0 && (wide && !isOpener(tokens[i-1]) || wasWide || separate(tokens[i-1], t)) {
 			out = append(out, ' ')
 		}
-		if t.Kind == source.Punct && upper {
-			t.Text = strings.ToUpper(t.Text)
+		switch {
+		case !IsDotted(t):
+			out = append(out, t.Text...)
+		case upper:
+			out = append(out, strings.ToUpper(t.Text)...)
+		default:
+			out = append(out, strings.ToLower(t.Text)...)
 		}
-		out = append(out, t.Text...)
+		wasWide = wide
 	}
 	return out
+}
+
+// IsDotted reports whether a token is one of Fortran's dotted words, such as .and. or .true..
+func IsDotted(t source.Token) bool {
+	return t.Kind == source.Punct && len(t.Text) > 2 && t.Text[0] == '.' && t.Text[1] != '.'
+}
+
+// IsLogical reports whether a token is .true. or .false..
+func IsLogical(t source.Token) bool {
+	word, _, _ := strings.Cut(t.Text, "_")
+	return IsDotted(t) && (strings.EqualFold(word, ".true.") || strings.EqualFold(word, ".false."))
+}
+
+type state struct {
+	tokens      []source.Token
+	depth       int
+	conditions  int // "?" signs that await their colon
+	templateEnd int
+}
+
+// wide reports whether the next token, which is at i, gets a blank on each side.
+func (s *state) wide(i int) bool {
+	t := s.tokens[i]
+	if t.Kind != source.Punct || i < s.templateEnd {
+		return false
+	}
+	switch t.Text {
+	case "(", "[", "{":
+		s.depth++
+	case ")", "]", "}":
+		s.depth--
+	case "<":
+		s.templateEnd = cxx.TemplateEnd(s.tokens, i)
+		return s.templateEnd == i
+	case "?":
+		s.conditions++
+		return true
+	case ":":
+		s.conditions--
+		if s.conditions >= 0 {
+			return true
+		}
+		s.conditions = 0
+	case "=":
+		return s.depth == 0 // not a keyword argument
+	case "&&":
+		return i+1 < len(s.tokens) && s.tokens[i+1].Text != ")"
+	case "==", "!=", "/=", ">", "<=", ">=", "<=>", "||", "=>", "+=", "-=", "*=", "%=", "&=", "|=", "^=", "<<=", ">>=":
+		return true
+	}
+	return IsDotted(t) && !IsLogical(t)
+}
+
+func isOpener(t source.Token) bool { return t.Text == "(" || t.Text == "[" || t.Text == "{" }
+
+// longerSigns are the pairs of bytes that would start another token or a comment.
+const longerSigns = " ++ -- && || // /* << >> :: -> >* -= += *= /= %= &= |= ^= == != <= >= => .. .* <: <% %> %: :> ## "
+
+// separate reports whether a blank must stand between two tokens.
+func separate(a, b source.Token) bool {
+	if a.Text == "" || b.Text == "" {
+		return false
+	}
+	last, first := a.Text[len(a.Text)-1:], b.Text[:1]
+	switch {
+	case a.Text == ",", a.Text == ";":
+		return true
+	case a.Kind == source.Punct && b.Kind == source.Punct:
+		return strings.Contains(longerSigns, last+first) && (a.Text != ">" || first != "*")
+	case a.Kind == source.Punct:
+		return last == "." && (b.Kind == source.Number || IsDotted(a) && first != "_")
+	case b.Kind == source.Punct: // a number would swallow a dot, and its exponent a sign
+		return a.Kind == source.Number && (first == "." || strings.Contains("eEpP", last) && strings.Contains("+-", first))
+	case (a.Kind == source.String) != (b.Kind == source.String): // unless it is a prefix or a suffix, as in z'ff'
+		return b.Flags&source.Spaced != 0
+	}
+	return true
 }

@@ -1,0 +1,203 @@
+package syntax
+
+import (
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/source"
+)
+
+// clauses reads the directive's clauses. unread is what follows them with brackets that do not match.
+func (r *reader) clauses(tokens, unread run) {
+	if len(tokens)+len(unread) == 0 {
+		return
+	}
+	list := r.clauseLists.take(countClauses(tokens) + min(len(unread), 1))[:0]
+	for len(tokens) > 0 {
+		if tokens[0].Text == "," && (len(tokens) > 1 || len(unread) > 0) {
+			if tokens = tokens[1:]; len(tokens) == 0 {
+				break
+			}
+		}
+		c := r.clauseNodes.next()
+		tokens = r.clause(c, tokens, len(list) == 0)
+		list = append(list, c)
+	}
+	if len(unread) > 0 {
+		list = append(list, &ast.Clause{Span: unread.span(), NameSpan: unread[0].Span, Args: r.one(badNode(unread))})
+	}
+	r.d.Clauses = list
+}
+
+func countClauses(tokens run) int {
+	n, depth := 0, 0
+	for i := range tokens {
+		if depth += nesting(&tokens[i]); depth == 0 && tokens[i].Kind == source.Ident {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *reader) lookupClause(word string) directives.ClauseKind {
+	if !r.fortran || len(word) > longestClause {
+		return directives.LookupClause(word)
+	}
+	var buffer [longestClause]byte
+	for i := range len(word) {
+		buffer[i] = lower(word[i])
+	}
+	return directives.LookupClause(string(buffer[:len(word)]))
+}
+
+// clause reads the first clause of the tokens into c, and returns the rest.
+func (r *reader) clause(c *ast.Clause, tokens run, first bool) (rest run) {
+	if !tokens.startsWithName() {
+		return r.junk(c, tokens)
+	}
+	whole, inside, rest := tokens.call()
+	c.Span, c.NameSpan = whole.span(), whole[0].Span
+	if c.Kind = r.lookupClause(whole[0].Text); c.Kind == 0 {
+		c.Args = r.one(r.unknownClause(whole, first))
+		return rest
+	}
+	if !c.Kind.In(r.lang) && r.otherLoopWord(whole) {
+		c.Kind, c.Args = 0, r.one(badNode(whole))
+		return rest
+	}
+	usage := r.d.Name.Usage(c.Kind)
+	switch shape, optional := usage.Argument(); {
+	case len(whole) == 1:
+		if shape != directives.ShapeNone && !optional && !r.mayBeMacro(rest) {
+			r.expected("`(` after "+quote(c.Kind.String()), rest)
+		}
+	case shape == directives.ShapeNone:
+		r.errorf(codes.Syntax, whole[1:].span(), "`%s` takes no argument", c.Kind)
+		c.Args = r.one(badNode(inside))
+	case shape == directives.ShapeWhen, shape == directives.ShapeVariant, shape == directives.ShapeSelector:
+		r.selectingClause(c, shape, whole)
+	case shape == directives.ShapeAllocators:
+		r.allocators(c, usage, inside)
+	default:
+		r.modified(c, usage, inside)
+	}
+	return rest
+}
+
+// junk reads the tokens that stand before the next name as one bad clause.
+func (r *reader) junk(c *ast.Clause, tokens run) (rest run) {
+	if len(tokens) == 1 && tokens[0].Text == "," {
+		r.expected("a clause after `,`", tokens.end())
+	} else {
+		r.expected("a clause", tokens)
+	}
+	for rest = tokens; len(rest) > 0 && !rest.startsWithName(); {
+		_, _, rest = rest.call()
+	}
+	c.Span, c.NameSpan, c.Args = tokens.before(rest).span(), tokens[0].Span, r.one(badNode(tokens.before(rest)))
+	return rest
+}
+
+// modified reads a clause's arguments and the modifiers before or after them.
+func (r *reader) modified(c *ast.Clause, usage directives.Usage, inside run) {
+	shape, _ := usage.Argument()
+	mods, args, hasModifiers := r.cut(inside, ':')
+	switch {
+	case c.Kind.ModifiersFollow():
+		mods, args = args, mods
+	case !hasModifiers && shape == directives.ShapeIteration && len(inside) == 1 && r.is(&inside[0], "source"):
+		if hasModifiers = true; c.Kind == directives.ClauseDoacross {
+			r.expected("`:` after `source`", args)
+		}
+	case !hasModifiers:
+		mods, args = nil, inside
+	}
+	switch {
+	case hasModifiers && c.Kind == directives.ClauseMap:
+		r.mapModifiers(c, usage, mods)
+	case hasModifiers:
+		c.Modifiers = r.modifiers(c.Kind.String(), usage, mods)
+	case r.mayBeMacro(inside) && inside.isCall() && missingModifier(usage, nil) != 0:
+		c.Args = r.one(opaqueNode(inside))
+		return
+	}
+	r.checkModifiers(c.Kind.String(), c.Span, usage, c.Modifiers)
+	r.clauseArgs(c, usage, args)
+}
+
+func (r *reader) clauseArgs(c *ast.Clause, usage directives.Usage, args run) {
+	switch shape, _ := usage.Argument(); {
+	case c.Kind == directives.ClauseLinear:
+		c.Args = r.args(shape, usage, r.unwrap(c, usage, args))
+	case shape == directives.ShapeIteration && c.ModifierWord(directives.ModDependenceType) == "source":
+		if len(args) > 0 && (len(args) > 1 || !r.is(&args[0], "omp_cur_iteration") || c.Kind != directives.ClauseDoacross) {
+			c.Args = r.one(r.bad(args, "`)` after `source`", args))
+		} else if len(args) > 0 {
+			c.Args = r.one(r.expr(args))
+		}
+	case shape == directives.ShapeDependence && c.Modifier(directives.ModTaskDependenceType) != nil:
+		c.Args = r.args(directives.ShapeLocator, usage, args)
+	default:
+		c.Args = r.args(shape, usage, args)
+	}
+}
+
+// unwrap reads the modifier of linear's older form, "val(list)", and returns the list.
+func (r *reader) unwrap(c *ast.Clause, usage directives.Usage, args run) run {
+	if len(args) < 3 || !args.isCall() {
+		return args
+	}
+	kind, word := r.findModifier(usage, &args[0], false)
+	if kind != directives.ModLinear {
+		return args
+	}
+	if m := c.Modifier(kind); m != nil {
+		r.again(codes.InvalidModifier, m.Span, args[0].Span, "`linear` takes only one %s", kind)
+	}
+	c.Wrapped = true
+	c.Modifiers = append([]*ast.Modifier{{Span: args[0].Span, Kind: kind, Word: word.String()}}, c.Modifiers...)
+	return args[2 : len(args)-1]
+}
+
+// allocators reads uses_allocators, in which each allocator has modifiers of its own.
+func (r *reader) allocators(c *ast.Clause, usage directives.Usage, inside run) {
+	if r.count(inside, ';') > 1 {
+		c.Spelling |= ast.Semicolons
+	}
+	for more := true; more; {
+		var piece run
+		piece, inside, more = r.cut(inside, ';')
+		mods, handle, hasModifiers := r.cut(piece, ':')
+		if !hasModifiers {
+			c.Args = append(c.Args, r.args(directives.ShapeAllocators, usage, piece)...)
+			continue
+		}
+		a := &ast.Allocator{Span: piece.span(), Modifiers: r.modifiers(c.Kind.String(), usage, mods)}
+		r.checkModifiers(c.Kind.String(), a.Span, usage, a.Modifiers)
+		node := r.variable(handle)
+		if it, ok := node.(*ast.Item); ok {
+			a.Handle, node = it, a
+		}
+		c.Args = append(c.Args, node)
+	}
+}
+
+// allocator reads "name" or "name(traits)".
+func (r *reader) allocator(ts run) ast.Node {
+	it, rest := r.head(ts)
+	if it == nil {
+		return r.bad(ts, "an allocator", ts)
+	}
+	a := &ast.Allocator{Span: ts.span(), Handle: it}
+	if rest.startsWith("(") {
+		var traits run
+		traits, rest = rest.group()
+		if a.Traits = r.typedExpr(traits); a.Traits == nil {
+			return badNode(ts)
+		}
+	}
+	if len(rest) > 0 {
+		return r.bad(ts, "`,` or `)`", rest)
+	}
+	return a
+}

@@ -1,0 +1,318 @@
+package syntax
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/internal/suggest"
+	"github.com/ompfront/ompfront/source"
+)
+
+// selectingClause reads a when, otherwise, default or match clause from the grammar's tree.
+func (r *reader) selectingClause(c *ast.Clause, shape directives.Shape, whole run) {
+	first := selectingToken
+	if shape == directives.ShapeVariant {
+		first = fallbackToken
+	}
+	inside := whole[2 : len(whole)-1]
+	choice, fault := r.parseChoice(whole, first)
+	if choice == nil {
+		selector, variant, _ := r.cut(inside, ':')
+		c.Args = []ast.Node{r.bad(selector, wantedInSelector(whole, fault), whole[fault:])}
+		if len(variant) > 0 && shape == directives.ShapeWhen {
+			c.Args = append(c.Args, r.variant(variant))
+		}
+		return
+	}
+	if shape != directives.ShapeVariant {
+		selector, rest, _ := r.cut(inside, ':')
+		s := r.selector(choice.Sets, selector.span(), whole)
+		c.Args = append(r.lists.take(2)[:0], s)
+		switch {
+		case shape == directives.ShapeSelector && choice.Colon:
+			r.expected("`,` or `)`", inside[len(selector):])
+			return
+		case shape == directives.ShapeWhen && !choice.Colon && s.Sets[len(s.Sets)-1].Unread == nil:
+			r.expected("`:` after the selector", rest)
+		}
+	}
+	if choice.Variant != nil {
+		c.Args = append(c.Args, r.variant(choice.Variant.of(whole)))
+	}
+}
+
+// wantedInSelector words what the grammar wanted at a token of a clause.
+func wantedInSelector(clause run, fault int) string {
+	depth := 0
+	for i := range clause[:fault] {
+		depth += nesting(&clause[i])
+	}
+	switch previous := &clause[fault-1]; {
+	case previous.Text == "=":
+		return "`{`"
+	case previous.Text == "(" && depth > propertyDepth:
+		return "a score"
+	case previous.Text == "(", previous.Text == "{", previous.Text == ",", previous.Text == ":":
+		return [...]string{"a trait set such as `device={...}`", "a trait", "a property"}[min(max(depth, 1), propertyDepth)-1]
+	case depth == setDepth && previous.Kind == source.Ident:
+		return "`=`"
+	case depth == setDepth:
+		return "`,` or the end of the selector"
+	case depth == traitDepth:
+		return "`,` or `}`"
+	}
+	return "`,` or `)`"
+}
+
+// variant reads a metadirective's variant. Its errors break only itself.
+func (r *reader) variant(ts run) *ast.Directive {
+	d, meta := r.nested(ts), r.d
+	r.d = d
+	switch name := d.Name; {
+	case name.Category() == directives.Meta, name.IsEnd(), name.Is(directives.BeginDeclareVariant):
+		r.errorf(codes.InvalidVariant, d.NameSpan, "`%s` cannot be a variant of a metadirective", name)
+	case r.fortran && meta.Name.Is(directives.BeginMetadirective) && d.Ending() == directives.NoEnd &&
+		name.Category() != 0 && !name.Is(directives.Nothing) && !name.Is(directives.Error):
+		r.errorf(codes.InvalidVariant, d.NameSpan, "`%s` has no end directive, so it cannot be a variant of `%s`", name, meta.Name)
+	}
+	r.d = meta
+	return d
+}
+
+func (r *reader) selector(rules []setRule, span source.Span, clause run) *ast.Selector {
+	s := &ast.Selector{Span: span, Sets: make([]*ast.TraitSet, len(rules))}
+	var seen distinct
+	for i := range rules {
+		set := r.traitSet(&rules[i], clause)
+		if s.Sets[i] = set; set.Kind != 0 {
+			seen.add(r, set.Kind.String(), set.NameSpan, "this selector")
+		}
+	}
+	return s
+}
+
+// distinct finds the names that appear twice in a list.
+type distinct struct {
+	first     string
+	firstSpan source.Span
+	others    map[string]source.Span
+}
+
+func (d *distinct) add(r *reader, name string, span source.Span, where string) {
+	earlier, found := d.others[name]
+	switch {
+	case d.first == "":
+		d.first, d.firstSpan = name, span
+	case d.first == name:
+		earlier = d.firstSpan
+		fallthrough
+	case found:
+		r.again(codes.InvalidSelector, span, earlier, "%s appears twice in %s", quote(name), where)
+	case d.others == nil:
+		d.others = map[string]source.Span{name: span}
+	default:
+		d.others[name] = span
+	}
+}
+
+func (r *reader) traitSet(rule *setRule, clause run) *ast.TraitSet {
+	name := rule.Name.of(clause)
+	whole := name
+	if len(rule.Traits) > 0 {
+		_, rest := clause[rule.Name.end+1:].group()
+		whole = clause[rule.Name.start:].before(rest)
+	}
+	set := &ast.TraitSet{Span: whole.span(), NameSpan: name[0].Span}
+	var kind directives.TraitSet
+	for k := range directives.TraitSets() {
+		if r.is(&name[0], k.String()) {
+			kind = k
+		}
+	}
+	switch {
+	case kind == 0:
+		set.Unread = r.unknown(whole, unknownWord{codes.InvalidSelector, "a trait set", setNames, true})
+	case len(name) > 1, len(rule.Traits) == 0:
+		set.Unread = r.bad(whole, "`=`", name[1:])
+	default:
+		set.Kind, set.Traits = kind, make([]*ast.Trait, len(rule.Traits))
+		var seen distinct
+		for i := range rule.Traits {
+			t := r.trait(kind, &rule.Traits[i], clause)
+			if set.Traits[i] = t; t.Unread == nil {
+				seen.add(r, t.Name, t.NameSpan, "this trait set")
+			}
+		}
+	}
+	return set
+}
+
+func setNames(yield func(string) bool) {
+	for k := range directives.TraitSets() {
+		if !yield(k.String()) {
+			return
+		}
+	}
+}
+
+// knownTrait is a trait with the word that names it.
+type knownTrait struct {
+	name      string
+	kind      directives.Trait
+	construct directives.Kind
+}
+
+// traitsOf yields the traits that the specification has in a set.
+func traitsOf(set directives.TraitSet, lang source.Lang) iter.Seq[knownTrait] {
+	return func(yield func(knownTrait) bool) {
+		for t := range directives.Traits() {
+			if set.Allows(t) && t != directives.TraitConstruct && t != directives.TraitRequirement && !yield(knownTrait{t.String(), t, 0}) {
+				return
+			}
+		}
+		for k := range directives.Kinds() {
+			if !set.Allows(directives.TraitConstruct) {
+				break
+			}
+			if k.Has(directives.ContextMatching) && !yield(knownTrait{directives.NameOf(lang, k).String(), directives.TraitConstruct, k}) {
+				return
+			}
+		}
+		if set.Allows(directives.TraitRequirement) {
+			for c := range directives.Requires.Clauses() {
+				if !yield(knownTrait{c.String(), directives.TraitRequirement, 0}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *reader) trait(set directives.TraitSet, rule *traitRule, clause run) *ast.Trait {
+	whole, _, _ := clause[rule.Name.start:].call()
+	t := &ast.Trait{Span: whole.span(), NameSpan: whole[0].Span, Name: r.folded(whole[0].Text)}
+	for known := range traitsOf(set, r.lang) {
+		if known.name == t.Name {
+			t.Kind, t.Construct = known.kind, known.construct
+			break
+		}
+	}
+	if t.Kind == 0 && !r.isExtension(&whole[0]) && r.unknownTrait(set, t, whole) {
+		return t
+	}
+	if rule.Score != nil {
+		if t.Score = r.typedExpr(rule.Score.of(clause)); !set.AllowsScore() {
+			r.errorf(codes.InvalidSelector, whole[2].Span, "a trait of the `%s` set cannot have a score", set)
+		}
+	}
+	r.properties(t, rule.Properties, clause)
+	return t
+}
+
+// unknownTrait warns of a trait that the set does not have, and reports whether it is taken for a macro instead.
+func (r *reader) unknownTrait(set directives.TraitSet, t *ast.Trait, whole run) (opaque bool) {
+	var known []string
+	for k := range traitsOf(set, r.lang) {
+		known = append(known, k.name)
+	}
+	near := suggest.Nearest(t.Name, slices.Values(known))
+	if near == "" && r.mayBeMacro(whole) {
+		t.Unread = opaqueNode(whole)
+		return true
+	}
+	advice := "; expected " + oneOf(slices.Values(known))
+	if near != "" {
+		advice = "; did you mean " + quote(near) + "?"
+	}
+	r.report(source.Warning, codes.UnknownTrait, t.NameSpan, quote(whole[0].Text)+" is not a trait of the "+quote(set.String())+" set"+advice)
+	return false
+}
+
+func (r *reader) properties(t *ast.Trait, rules []hostRule, clause run) {
+	isExpr := t.Kind == directives.TraitCondition || t.Kind == directives.TraitDeviceNum
+	takesNone := t.Kind == directives.TraitRequirement || t.Kind == directives.TraitConstruct && t.Construct != directives.Simd
+	switch takesOne := isExpr || t.Kind == directives.TraitUID || t.Kind == directives.TraitAtomicDefaultMemOrder; {
+	case len(rules) == 0:
+		if t.Kind != 0 && t.Kind != directives.TraitConstruct && !takesNone {
+			r.errorf(codes.InvalidSelector, t.NameSpan, "`%s` needs a property in parentheses", t.Name)
+		}
+		return
+	case takesNone:
+		r.errorf(codes.InvalidSelector, rules[0].of(clause).span(), "`%s` takes no properties", t.Name)
+	case takesOne && len(rules) > 1:
+		r.errorf(codes.InvalidSelector, rules[1].of(clause).span(), "`%s` takes only one property", t.Name)
+	case t.Construct == directives.Simd:
+		t.Properties = r.clauseProperties(directives.DeclareSimd, t, clause[rules[0].start:rules[len(rules)-1].end])
+		return
+	case t.Kind == directives.TraitRequires:
+		t.Properties = r.clauseProperties(directives.Requires, t, clause[rules[0].start:rules[len(rules)-1].end])
+		return
+	}
+	t.Properties = r.lists.take(len(rules))
+	var seen distinct
+	for i, rule := range rules {
+		if isExpr {
+			t.Properties[i] = r.expr(rule.of(clause))
+			continue
+		}
+		t.Properties[i] = r.property(t.Kind, rule.of(clause))
+		if p, ok := t.Properties[i].(*ast.Property); ok && len(p.Args) == 0 && p.Name != "" {
+			seen.add(r, p.Name, p.Span, "this trait")
+		}
+	}
+}
+
+// clauseProperties reads the properties of a trait that are the clauses of a directive.
+func (r *reader) clauseProperties(of directives.Kind, t *ast.Trait, ts run) []ast.Node {
+	outer := r.d
+	r.d = &ast.Directive{Span: t.Span, NameSpan: t.NameSpan, Name: directives.NameOf(r.lang, of), Lang: r.lang}
+	r.clauses(ts, nil)
+	r.check()
+	properties := nodes(r.d.Clauses)
+	for i, c := range r.d.Clauses {
+		if c.Kind == 0 {
+			properties[i] = c.Args[0]
+		}
+	}
+	outer.Broken = outer.Broken || r.d.Broken
+	r.d = outer
+	return properties
+}
+
+// property reads a name or a string. A vendor's trait may also have "name(properties)" and integers.
+func (r *reader) property(of directives.Trait, ts run) ast.Node {
+	extensible := of == 0 || of == directives.TraitExtension
+	switch {
+	case of == directives.TraitAtomicDefaultMemOrder:
+		k := r.keyword(directives.Requires.Usage(directives.ClauseAtomicDefaultMemOrder), ts)
+		if k, ok := k.(*ast.Keyword); ok {
+			return &ast.Property{Span: k.Span, Name: k.Word}
+		}
+		return k
+	case ts.isName():
+		return &ast.Property{Span: ts[0].Span, Name: r.folded(ts[0].Text)}
+	case len(ts) == 1 && ts[0].Kind == source.String:
+		text := ts[0].Text
+		start := strings.IndexAny(text, `"'`) + 1
+		return &ast.Property{Span: ts[0].Span, Name: text[start:max(start, len(text)-1)], Quoted: true}
+	case extensible && len(ts) > 3 && ts.isCall():
+		p := &ast.Property{Span: ts.span(), Name: r.folded(ts[0].Text)}
+		for inside, more := ts[2:len(ts)-1], true; more; {
+			var piece run
+			piece, inside, more = r.cut(inside, ',')
+			p.Args = append(p.Args, r.property(0, piece))
+		}
+		return p
+	case of == 0:
+		return r.expr(ts)
+	case ts.isCall() && r.mayBeMacro(ts):
+		return opaqueNode(ts)
+	case ts.startsWithName(), ts[0].Kind == source.String:
+		return r.bad(ts, "`,` or `)` (a name with signs in it needs quotes)", ts[1:])
+	}
+	return r.bad(ts, "a name or a string", ts)
+}
