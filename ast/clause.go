@@ -19,7 +19,7 @@ type Clause struct {
 	Args      []Node
 	Kind      directives.ClauseKind
 	// Wrapped says that the first modifier is written around the list, in the older way: linear(val(x): 2).
-	Wrapped bool
+	Wrapped  bool
 	Spelling Spelling
 }
 

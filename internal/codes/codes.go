@@ -20,6 +20,7 @@ type Code struct {
 func All() []Code {
 	all := slices.Concat(
 		general,
+		syntax,
 		fortran,
 		preprocessor,
 		regions,

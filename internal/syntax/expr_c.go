@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/ompfront/ompfront/internal/cxx"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -177,7 +178,7 @@ func (f *form) postfix() bool {
 	}
 	previous := &f.all[len(f.all)-len(f.rest)-1]
 	switch t := &f.rest[0]; {
-	case t.Text == "(" && previous.Kind == source.Ident && (inCapitals(previous.Text) || previous.Text[0] == '_'),
+	case t.Text == "(" && previous.Kind == source.Ident && (scan.InCapitals(previous.Text) || previous.Text[0] == '_'),
 		t.Text == "{" && previous.Kind != source.Number:
 		f.skipGroup() // a macro's arguments can be any text
 	case f.accept("("):

@@ -62,7 +62,7 @@ func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*
 type reader struct {
 	arena
 	dialect
-	text string
+	text                string
 	blind, preprocessed bool
 	d                   *ast.Directive // the one being read, which an error breaks
 	last                source.Span    // of its last token

@@ -31,14 +31,7 @@ func (ts run) fromMacro() bool {
 }
 
 // nesting is 1 for an opening bracket, -1 for a closing one, and otherwise 0.
-func nesting(t *source.Token) int {
-	if len(t.Text) != 1 {
-		return 0
-	}
-	return int(nestings[t.Text[0]])
-}
-
-var nestings = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+func nesting(t *source.Token) int { return scan.BracketStep(t.Text) }
 
 func closer(opener string) string {
 	switch opener {
@@ -109,7 +102,7 @@ func (r dialect) cut(ts run, separator byte) (before, after run, found bool) {
 			continue
 		}
 		c := ts[i].Text[0]
-		switch depth += int(nestings[c]); {
+		switch depth += nesting(&ts[i]); {
 		case depth > 0:
 		case depth < 0:
 			return ts[:i], ts[i:], false

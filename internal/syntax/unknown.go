@@ -8,23 +8,20 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/source"
 )
 
 // mayBeMacro reports whether the run starts with a word that a macro out of sight could explain.
 func (r *reader) mayBeMacro(ts run) bool {
-	return ts.startsWithName() && (r.blind || r.preprocessed && inCapitals(ts[0].Text))
+	return ts.startsWithName() && (r.blind || r.preprocessed && scan.InCapitals(ts[0].Text))
 }
 
 // spliceable reports whether the run starts with a likely macro, which may hold any text at all, such as
 // ", y" after a list item. Fortran is often all in capitals, so there no word is likely enough.
 func (r *reader) spliceable(ts run) bool {
-	return !r.fortran && r.mayBeMacro(ts) && len(ts[0].Text) > 1 && inCapitals(ts[0].Text)
-}
-
-func inCapitals(word string) bool {
-	return !strings.ContainsFunc(word, func(c rune) bool { return c >= 'a' && c <= 'z' }) && word != strings.ToLower(word)
+	return !r.fortran && r.mayBeMacro(ts) && len(ts[0].Text) > 1 && scan.InCapitals(ts[0].Text)
 }
 
 // folded returns a word as it is compared with OpenMP's own.
@@ -83,7 +80,7 @@ func (r *reader) guess(t *source.Token, word string) *source.Fix {
 
 // inCaseOf writes one of OpenMP's words in capitals if the Fortran next to it is.
 func (r *reader) inCaseOf(model, word string) string {
-	if r.fortran && inCapitals(model) {
+	if r.fortran && scan.InCapitals(model) {
 		return strings.ToUpper(word)
 	}
 	return word
