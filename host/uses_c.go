@@ -1,7 +1,386 @@
 package host
 
-import "github.com/ompfront/ompfront/source"
+import (
+	"slices"
+	"strings"
 
-func (s *Stmt) cUses([]source.Token) []Use { return nil }
-func (s *Stmt) cCalls() []Call             { return nil }
-func (s *Stmt) cLoop() Loop                { return Loop{} }
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// usualTokens is enough for nearly every statement, so that its tokens need no allocation.
+const usualTokens = 64
+
+// hasCExpressions reports whether the statement's Head may hold any.
+func (s *Stmt) hasCExpressions() bool {
+	switch s.Kind {
+	case Function, Unit, Directive, Break, Continue:
+		return false
+	case Label:
+		return s.Name == "case"
+	case Declaration:
+		return slices.ContainsFunc(s.Decls, (*Decl).IsVariable)
+	default:
+		return s.Head.Len() > 0
+	}
+}
+
+func (s *Stmt) cUses(expr []source.Token) []Use {
+	var tokens [usualTokens]source.Token
+	var facts [usualTokens]cFact
+	var decls []*Decl
+	if expr == nil {
+		if !s.hasCExpressions() {
+			return nil
+		}
+		if expr, decls = s.Joined, s.Decls; expr == nil {
+			expr = scan.Tokens(tokens[:0], s.Scope.File.Source.Slice(s.Head), s.Head.Start, source.CPP)
+		}
+	}
+	r := cUseReader{cText: s.readC(expr, facts[:]), decls: decls, updated: -1}
+	if s.Kind == Opaque {
+		r.unsureTo = len(expr)
+	}
+	for i := r.firstDeclarator(decls); i < len(expr); {
+		i = r.read(i)
+	}
+	r.flush(-1)
+	return r.uses
+}
+
+// cUseReader finds the uses in one pass from left to right.
+type cUseReader struct {
+	cText
+	uses  []Use
+	held  []heldUse // targets whose right sides are being read
+	decls []*Decl   // those still to come
+	bound *Decl     // the last one that was passed
+
+	unsureTo, unevaluatedTo int    // where the arguments of a macro and the operand of a sizeof end
+	updated                 int    // where the target of an update stands again on its right side
+	op                      string // of that update
+	assigns, asm            bool   // an assignment or an "asm" was passed
+}
+
+type heldUse struct {
+	use   Use
+	outer int // the bracket around its assignment
+}
+
+// firstDeclarator returns the index of the first declared name, before which only a type stands, or 0.
+func (c *cText) firstDeclarator(decls []*Decl) int {
+	for i := 0; i < len(c.tokens) && len(decls) > 0; i++ {
+		if c.sign(i) == ';' {
+			break
+		}
+		if c.declares(i, decls[0]) {
+			return i
+		}
+	}
+	return 0
+}
+
+func (c *cText) declares(i int, d *Decl) bool {
+	return c.tokens[i].Span == d.Span && c.tokens[i].Text == d.Name
+}
+
+// afterDeclared returns the index after the name that is declared at i, and after any parameters.
+func (c *cText) afterDeclared(i int, d *Decl) int {
+	next := i + 1
+	if c.sign(next) == ')' {
+		next++
+	}
+	if c.sign(next) == '(' && (d.Kind == FuncName || next > i+1) {
+		return c.after(next)
+	}
+	return i + 1
+}
+
+// read reads the token at i, and returns the index of the next one to read.
+func (r *cUseReader) read(i int) int {
+	switch f := r.facts[i]; {
+	case len(r.decls) > 0 && r.declares(i, r.decls[0]):
+		r.bound, r.decls = r.decls[0], r.decls[1:]
+		return r.afterDeclared(i, r.bound)
+	case f.word != scan.NoKeyword:
+		return r.keyword(i, f.word)
+	case f.sign == ',' || f.sign == ';':
+		r.flush(int(f.outer))
+	case f.sign == ')' || f.sign == ']' || f.sign == '}':
+		r.flush(int(f.mate))
+	case f.sign == '=':
+		r.assigns = true
+	case f.sign == '(' && r.isCast(i):
+		if r.sign(i+1) != '(' && r.sign(r.mate(i)-1) != ')' && r.sign(r.mate(i)-1) != ']' {
+			return r.after(i)
+		}
+	case f.sign == '[' && (r.sign(i+1) == '[' && r.mate(i+1)+1 == r.mate(i) || r.asm && f.outer >= 0 && r.fact(int(f.outer)).outer < 0):
+		return r.after(i) // an attribute, or the name of an operand of asm
+	case r.startsName(i):
+		return r.nameAt(i)
+	case f.name: // a member
+		return r.afterTemplate(i)
+	}
+	return i + 1
+}
+
+func (r *cUseReader) keyword(i int, word scan.Keyword) int {
+	switch word {
+	case scan.KwSizeof, scan.KwTypeof:
+		if i >= r.unevaluatedTo {
+			r.unevaluatedTo = r.endOfOperand(i + 1)
+		}
+		if strings.HasSuffix(r.text(i), "offsetof") {
+			return r.after(i + 1)
+		}
+	case scan.KwCast:
+		return r.afterTemplate(i)
+	case scan.KwAttribute:
+		return r.after(i + 1)
+	case scan.KwAsm:
+		r.asm = true
+	case scan.KwGoto, scan.KwClass, scan.KwEnum, scan.KwTypename, scan.KwNew:
+		if r.fact(i + 1).name {
+			return r.name(i + 1).end
+		}
+	default:
+	}
+	return i + 1
+}
+
+// endOfOperand returns the end of the unary expression at i.
+func (c *cText) endOfOperand(i int) int {
+	if c.sign(i) == '(' {
+		return c.after(i)
+	}
+	for i++; i < len(c.tokens) && c.binary(i) == bindsNothing && c.mate(i) >= i; {
+		i = c.after(i)
+	}
+	return i
+}
+
+// flush gives out the targets whose assignments end with the bracket at outer, or at a comma in it.
+func (r *cUseReader) flush(outer int) {
+	for n := len(r.held); n > 0 && r.held[n-1].outer >= outer; n-- {
+		r.uses, r.held = append(r.uses, r.held[n-1].use), r.held[:n-1]
+	}
+}
+
+// nameAt reads the name that starts at i.
+func (r *cUseReader) nameAt(i int) int {
+	n := r.name(i)
+	text := r.text(n.last)
+	next := r.fact(n.end)
+	if isType(n.decl) || next.name || n.decl == nil && (next.sign == '{' || next.word.IsSpecifier()) || r.isInitCapture(i) {
+		return n.end
+	}
+	use := Use{Name: r.spell(i, n.last), Span: r.tokens[i].Span.Union(r.tokens[n.last].Span), Decl: n.decl}
+	macros := r.stmt.Scope.File.Macros
+	isMacro := macros != nil && macros.Has(text)
+	use.Unsure = i < r.unsureTo || isMacro
+	if next.sign == '(' && (isMacro || n.decl == nil && (scan.InCapitals(text) || text == "assert" || strings.HasPrefix(text, "va_"))) {
+		r.unsureTo = max(r.unsureTo, r.after(n.end))
+	}
+	if r.uses == nil {
+		r.uses = make([]Use, 0, min(len(r.tokens)/2+1, 4))
+	}
+	if i < r.unevaluatedTo {
+		use.Access = Unevaluated
+	} else if start, end := r.extent(&use, n); r.access(&use, start, end) {
+		outer := int(r.facts[start].outer)
+		if r.asm { // its outputs are written last
+			outer = -1
+		}
+		r.held = append(r.held, heldUse{use, outer})
+		return n.end
+	}
+	if i == r.updated {
+		use.Op = r.op
+	}
+	r.uses = append(r.uses, use)
+	return n.end
+}
+
+// isInitCapture reports whether the name at i is declared by a capture such as "[n = size()]".
+func (c *cText) isInitCapture(i int) bool {
+	outer := int(c.facts[i].outer)
+	return c.sign(i+1) == '=' && c.sign(outer) == '[' && !c.endsOperand(outer-1)
+}
+
+// extent returns the range of the expression that stands for the named object or for a part of it. It sets
+// Part, and the Access that calls give.
+func (c *cText) extent(use *Use, n cName) (start, end int) {
+	for start, end = n.start, n.end; ; {
+		switch next := c.sign(end); {
+		case next == '[':
+			use.Part, end = true, c.after(end)
+		case next == '.' || c.text(end) == "->":
+			if c.fact(end+1).word == scan.KwTemplate {
+				end++
+			}
+			use.Part, end = true, min(c.afterTemplate(end+1), len(c.tokens))
+		case next == '(' || c.text(end) == "<<" && c.sign(end+1) == '<':
+			if use.Access |= Escape; !use.Part {
+				use.Access = Called
+				if use.Decl != nil && use.Decl.IsVariable() {
+					use.Access |= Read
+				}
+			}
+			return start, end
+		case c.isStep(end):
+			return start, end
+		case c.sign(start-1) == '*' && !c.endsOperand(start-2) && c.sign(start-2) != '>':
+			use.Part, start = true, start-1
+		case c.sign(start-1) == ')' && c.isCast(c.mate(start-1)) && (c.sign(start-2) == '*' || c.sign(start-2) == '&'):
+			start = c.mate(start - 1)
+		case next == ')' && c.mate(end) == start-1 && c.isGrouping(start-1):
+			start, end = start-1, end+1
+		default:
+			return start, end
+		}
+	}
+}
+
+// isGrouping reports whether the "(" at i only groups an expression.
+func (c *cText) isGrouping(i int) bool {
+	word := c.fact(i - 1).word
+	return !c.isCall(i) && (word == scan.NoKeyword || word == scan.KwReturn) && (i == 0 || c.tokens[i-1].Kind != source.String)
+}
+
+// access sets what is done to the object from start to end. It reports whether that is an assignment, which
+// takes effect after its right side.
+func (r *cUseReader) access(use *Use, start, end int) bool {
+	switch next := r.text(end); {
+	case use.Access != 0:
+	case r.isStep(end):
+		use.Access, use.Op = Read|Write, next[:1]
+	case r.isStep(start - 1):
+		use.Access, use.Op = Read|Write, r.text(start - 1)[:1]
+	case next == "=":
+		if use.Access = Write; !use.Part {
+			r.update(use, end+1)
+		}
+		return true
+	case binding(next) == bindsAssignment:
+		use.Access, use.Op = Read|Write, next[:len(next)-1]
+		return true
+	case r.sign(start-1) == '&' && !r.endsOperand(start-2):
+		use.Access = Escape
+	case r.asm && r.sign(start-1) == '(' && strings.HasPrefix(r.text(start-2), `"=`):
+		use.Access = Write
+		return true
+	case r.asm && r.sign(start-1) == '(' && strings.HasPrefix(r.text(start-2), `"+`):
+		use.Access = Read | Write
+	default:
+		use.Access = r.reading(use, start, end)
+	}
+	return false
+}
+
+// reading returns the access of an object whose value seems to be taken.
+func (r *cUseReader) reading(use *Use, start, end int) Access {
+	before, next, outer := r.sign(start-1), r.sign(end), int(r.facts[start].outer)
+	ends := next == ',' || next == ')' || next == ';' || end == len(r.tokens)
+	argument := ends && (before == '(' || before == ',') && r.sign(outer) == '(' && r.isCall(outer)
+	d := use.Decl
+	switch {
+	case d != nil && (!d.IsVariable() || d.Has(Const) && !use.Part):
+		return Read
+	case d != nil && d.Has(Array) && !use.Part: // it stands for its address
+		return Escape
+	case argument && (use.Unsure || r.cpp && !r.takesValues(outer)):
+		return Escape
+	case ends && r.bound != nil && r.bound.Has(Reference) && (before == '=' || before == ':' || before == '{'):
+		return Escape
+	case r.cpp && r.text(start-1) == ">>" && !r.assigns && r.stmt.Kind != Return && (ends || r.text(end) == ">>") && r.isStream(start-2):
+		return Escape
+	case use.Unsure && r.stmt.Kind == Opaque, before == '?' && next == ':' && r.bound != nil && r.bound.Has(Reference):
+		return Read | Escape
+	}
+	return Read
+}
+
+// isStream reports whether the operand that ends at i may be a stream, or the result of reading from one.
+func (c *cText) isStream(i int) bool {
+	if !c.fact(i).name || c.isMember(i) || c.text(i-1) == ">>" {
+		return c.tokens[max(i, 0)].Kind != source.Number
+	}
+	d := c.lookup(i)
+	return d == nil || d.Type != Integer
+}
+
+// valueFunctions are functions of the standard libraries that change none of their arguments.
+const valueFunctions = " abs fabs labs min max fmin fmax sqrt cbrt hypot pow exp exp2 log log2 log10 sin cos tan asin acos atan atan2 " +
+	"sinh cosh tanh floor ceil round trunc fmod fma erf isnan isinf isfinite printf fprintf sprintf snprintf " +
+	"malloc calloc realloc free memcpy memmove memset "
+
+// takesValues reports whether the C++ function that the "(" at i calls surely binds no reference that could
+// change an argument.
+func (c *cText) takesValues(i int) bool {
+	if !c.fact(i-1).name || c.isMember(i-1) {
+		return false
+	}
+	name := c.text(i - 1)
+	d := c.lookup(i - 1)
+	switch {
+	case d == nil:
+		return strings.HasPrefix(name, "omp_") || hasWord(valueFunctions, name) || hasWord(valueFunctions, strings.TrimSuffix(name, "f"))
+	case d.Kind != FuncName:
+		return d.Type != UnknownType && d.Type != Aggregate && !d.Has(Pointer|Reference)
+	case d.Stmt.Kind != Function || c.text(i-2) == "::" || d.Scope.Lookup(name, d.Span.Start-1) != nil:
+		return false
+	}
+	params := d.Stmt.Func().Params
+	return len(params) <= maxRivals && !slices.ContainsFunc(params, func(p *Decl) bool { return p.Has(Reference) && !p.Has(Const) })
+}
+
+// hasWord reports whether a list with a blank before and after each word holds the word.
+func hasWord(list, word string) bool {
+	for at := 0; word != ""; at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		if at += i; list[at-1] == ' ' && list[at+len(word)] == ' ' {
+			return true
+		}
+	}
+	return false
+}
+
+// update finds out whether the right side at i makes the assignment to a whole variable an update.
+func (r *cUseReader) update(use *Use, i int) {
+	end := i
+	for end < len(r.tokens) && r.mate(end) >= end && binding(r.text(end)) > bindsAssignment {
+		end = r.step(end)
+	}
+	at, op := r.operandIn(i, end, use.Name)
+	if at < 0 {
+		at, op = r.extremeIn(i, end, use.Name)
+	}
+	if at >= 0 {
+		use.Access, use.Op = Read|Write, op
+		r.updated, r.op = at, op
+	}
+}
+
+// extremeIn is like operandIn for a call such as "std::max(name, x)" or "fminf(x, name)".
+func (c *cText) extremeIn(i, end int, name string) (at int, op string) {
+	if !c.fact(i).name {
+		return -1, ""
+	}
+	callee := c.name(i)
+	op = strings.TrimPrefix(strings.TrimRight(strings.ToLower(c.text(callee.last)), "fl"), "f")
+	if op != "max" && op != "min" || c.sign(callee.end) != '(' || c.after(callee.end) != end {
+		return -1, ""
+	}
+	for i = callee.end + 1; i < end-1; {
+		comma := c.find(i, end-1, ',')
+		if c.isOnly(i, comma, name) {
+			i, _ = c.bare(i, comma)
+			return i, op
+		}
+		i = comma + 1
+	}
+	return -1, ""
+}

@@ -1,0 +1,147 @@
+package host_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/parser"
+	"github.com/ompfront/ompfront/source"
+)
+
+// cStatement returns the statement, parsed as the last of a function that declares some names.
+func cStatement(t *testing.T, file, statement string) *host.Stmt {
+	t.Helper()
+	const before = "typedef int T; int own(int v) { return v; }\n" +
+		"void f(int x, int y, int s, int i, int *p, struct S o) { int a[4]; const int k = 1;\n"
+	f, err := parser.ParseFile(file, []byte(before+statement+"\n}"), parser.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	body := f.Host.Stmts[len(f.Host.Stmts)-1].Body
+	return body[len(body)-1]
+}
+
+func joinCTokens(tokens []source.Token) string {
+	var text strings.Builder
+	for _, t := range tokens {
+		text.WriteString(t.Text)
+	}
+	return text.String()
+}
+
+func TestUsesOfC(t *testing.T) {
+	// A use is its name, "." for Part, its accesses by their initials, its Op, and "?" if it is unsure.
+	for _, c := range []struct{ file, statement, want string }{
+		{"a.c", "x = y + 1;", "y:r x:w"},
+		{"a.c", "a[i] += p[x] * o.m;", "i:r p.:r x:r o.:r a.:rw+"},
+		{"a.c", "x = y = i++, --s;", "i:rw+ y:w x:w s:rw-"},
+		{"a.c", "*p = x * y; ", "x:r y:r p.:w"},
+		{"a.c", "*p++ = 0;", "p:rw+"},
+		{"a.c", "(*p)++;", "p.:rw+"},
+		{"a.c", "((float *)p)[i] = (T)*p & (U)x;", "i:r p.:r x:r p.:w"},
+		{"a.c", "s = s * x;", "s:r* x:r s:rw*"},
+		{"a.c", "s = x * y + s;", "x:r y:r s:r+ s:rw+"},
+		{"a.c", "s = s * x + 1;", "s:r x:r s:w"},
+		{"a.c", "s = x - s;", "x:r s:r s:w"},
+		{"a.c", "s = fmaxf(x, s);", "fmaxf:c x:r s:rmax s:rwmax"},
+		{"a.c", "g(x, &y, a, p, &a[i]);", "g:c x:r y:e a:e p:r a.:e i:r"},
+		{"a.c", "x = sizeof a / sizeof(a[y]) + i;", "a:u a:u y:u i:r x:w"},
+		{"a.c", "x = MAX(y, i + 1);", "MAX:c y:e? i:r? x:w"},
+		{"a.c", "T v[x], *q = p, (*h)(int y) = 0;", "x:r p:r"},
+		{"a.c", "o = (struct S){.x = y};", "y:r o:w"},
+		{"a.c", "for (i = 0; i < x; i++) y = 0;", "i:w i:r x:r i:rw+"},
+		{"a.c", "for (int j = y; j < x; j++) ;", "y:r j:r x:r j:rw+"},
+		{"a.c", `asm("" : [x] "=r"(y), "+r"(s) : "r"(i));`, "s:rw i:r y:w"},
+		{"a.c", "goto x;", ""},
+		{"a.cpp", "g(x, y + 1, k, a[i]);", "g:c x:e y:r k:r a.:e i:r"},
+		{"a.cpp", "s = std::max<int>(s, own(x));", "std::max:c s:emax own:c x:r s:rwmax"},
+		{"a.cpp", "y = std::sqrt(x) + static_cast<U>(i) + int(s);", "std::sqrt:c x:r i:r s:r y:w"},
+		{"a.cpp", "o.add(1).x = n::x;", "o.:e n::x:r"},
+		{"a.cpp", "int &r = x, c = y;", "x:e y:r"},
+		{"a.cpp", "std::vector<U> v(x + 1, U{y});", "x:r y:r"},
+		{"a.cpp", "std::cin >> x >> y;", "std::cin:r x:e y:e"},
+		{"a.cpp", "g([&x, n = y](int i) { s = i; });", "g:c x:e y:r"},
+		{"a.cpp", "p = new U[x];", "x:r p:w"},
+		{"a.cpp", "s = x < y && i > (k);", "x:r y:r i:r k:r s:w"},
+	} {
+		var got []string
+		for _, use := range cStatement(t, c.file, c.statement).Uses() {
+			text := use.Name + map[bool]string{true: ".:", false: ":"}[use.Part]
+			for bit, initial := range "rwecu" {
+				if use.Access&(1<<bit) != 0 {
+					text += string(initial)
+				}
+			}
+			got = append(got, text+use.Op+map[bool]string{true: "?"}[use.Unsure])
+		}
+		if text := strings.Join(got, " "); text != c.want {
+			t.Errorf("%s\n got %s\nwant %s", c.statement, text, c.want)
+		}
+	}
+}
+
+func TestUsesOfCFindTheirDeclarations(t *testing.T) {
+	f, _ := parser.ParseFile("a.cpp", []byte(`int x;
+namespace n { int x; }
+void f() {
+#ifdef A
+  int x;
+#else
+  g(x, n::x, ::x, m::x);
+#endif
+}`), parser.Options{})
+	var lines []int
+	for _, use := range f.Host.Funcs[0].Stmt.Body[1].Uses()[1:] {
+		line := 0
+		if use.Decl != nil {
+			line = f.Host.Source.Line(use.Decl.Span.Start)
+		}
+		lines = append(lines, line)
+	}
+	if got := fmt.Sprint(lines); got != "[1 2 1 0]" {
+		t.Errorf("declared on lines %s, want [1 2 1 0]", got)
+	}
+}
+
+func TestCallsOfC(t *testing.T) {
+	for statement, want := range map[string]string{
+		"x = n::m::g<int, 2>(h(), t<a, b>(1)) + T(y);": "n::m|g|2 |h|0 |t|1",
+		"o.v[1].get(x)->put();":                        "|get|1|o.v[1] |put|0|o.v[1].get(x)",
+		"U v(g(1)), w(int);":                           "|g|1",
+		"x = sizeof(g(1));":                            "",
+	} {
+		var got []string
+		for _, call := range cStatement(t, "a.cpp", statement).Calls() {
+			got = append(got, strings.TrimSuffix(fmt.Sprintf("%s|%s|%d|%s", call.Qualifier, call.Name, len(call.Args), joinCTokens(call.Object)), "|"))
+		}
+		if text := strings.Join(got, " "); text != want {
+			t.Errorf("%s\n got %s\nwant %s", statement, text, want)
+		}
+	}
+}
+
+func TestLoopOfC(t *testing.T) {
+	for head, want := range map[string]string{
+		"for (i = 0; i < x; i++)":                                "i from 0 < x by +",
+		"for (long j(x); 0 <= (j); j -= 2)":                      "j from x >= 0 by -2",
+		"for (auto j = v.begin(); j != v.end(); ++j)":            "j from v.begin() != v.end() by +",
+		"for (j = 0; j < std::min<int>(x, y); j = y * 2 + j)":    "j from 0 < std::min<int>(x,y) by +y*2",
+		"for (i = 0; (i < static_cast<int>(x) >> 1); i = i - y)": "i from 0 < static_cast<int>(x)>>1 by -y",
+		"for (i = 0; i < x && y; i *= 2)":                        "i from 0  ",
+		"for (i = 0, y = 1; i + 1 < x; i++, y++)":                "i from 0  ",
+		"for (i = 0; i == x; i = 1 - i)":                         "i from 0  ",
+		"for (; i < x; i++)":                                     " from   ",
+		"for (const auto &e : o.v)":                              "e from   o.v",
+	} {
+		l := cStatement(t, "a.cpp", head+";").Loop()
+		got := fmt.Sprintf("%s from %s %s %s", l.Var.Text, joinCTokens(l.Lower), l.Relation, joinCTokens(l.Upper))
+		if l.Steps {
+			got += " by " + map[bool]string{true: "-", false: "+"}[l.Down] + joinCTokens(l.Stride)
+		}
+		if got != want {
+			t.Errorf("%s\n got %q\nwant %q", head, got, want)
+		}
+	}
+}
