@@ -37,8 +37,12 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 			expr = scan.Tokens(tokens[:0], s.Scope.File.Source.Slice(s.Head), s.Head.Start, source.CPP)
 		}
 	}
+	opaque := s.Kind == Opaque
+	if expanded := s.expandedC(expr); expanded != nil {
+		expr, opaque = expanded, false
+	}
 	r := cUseReader{cText: s.readC(expr, facts[:]), decls: decls, updated: -1}
-	if s.Kind == Opaque {
+	if opaque {
 		r.unsureTo = len(expr)
 	}
 	for i := r.firstDeclarator(decls); i < len(expr); {
@@ -46,6 +50,29 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 	}
 	r.flush(-1)
 	return r.uses
+}
+
+// expandedC returns the tokens with their macros replaced, if they have any and those surely make only
+// expressions. Otherwise it returns nil.
+func (s *Stmt) expandedC(tokens []source.Token) []source.Token {
+	macros := s.Scope.File.Macros
+	if macros == nil || !slices.ContainsFunc(tokens, func(t source.Token) bool {
+		return t.Kind == source.Ident && t.Flags&source.FromMacro == 0 && macros.Has(t.Text)
+	}) {
+		return nil
+	}
+	expanded, ok := macros.Expand(slices.Clone(tokens), s.Cond)
+	if !ok || s.Kind == Opaque && len(expanded) > 0 && expanded[0] == tokens[0] {
+		return nil
+	}
+	for i, t := range expanded {
+		declares := i == 0 && s.Kind == Opaque && (scan.KeywordOf(t.Text, true).IsSpecifier() ||
+			t.Kind == source.Ident && len(expanded) > 1 && (expanded[1].Kind == source.Ident || expanded[1].Text == "*"))
+		if declares || t.Flags&source.FromMacro != 0 && (t.Text == ";" || t.Text == "{") {
+			return nil
+		}
+	}
+	return expanded
 }
 
 // cUseReader finds the uses in one pass from left to right.
@@ -195,7 +222,7 @@ func (r *cUseReader) nameAt(i int) int {
 		return n.end
 	}
 	if i == r.updated {
-		use.Op = r.op
+		use.Access, use.Op = Read, r.op
 	}
 	r.uses = append(r.uses, use)
 	return n.end
@@ -294,7 +321,7 @@ func (r *cUseReader) reading(use *Use, start, end int) Access {
 		return Escape
 	case r.cpp && r.text(start-1) == ">>" && !r.assigns && r.stmt.Kind != Return && (ends || r.text(end) == ">>") && r.isStream(start-2):
 		return Escape
-	case use.Unsure && r.stmt.Kind == Opaque, before == '?' && next == ':' && r.bound != nil && r.bound.Has(Reference):
+	case before == '?' && next == ':' && r.bound != nil && r.bound.Has(Reference):
 		return Read | Escape
 	}
 	return Read
@@ -327,11 +354,26 @@ func (c *cText) takesValues(i int) bool {
 		return strings.HasPrefix(name, "omp_") || hasWord(valueFunctions, name) || hasWord(valueFunctions, strings.TrimSuffix(name, "f"))
 	case d.Kind != FuncName:
 		return d.Type != UnknownType && d.Type != Aggregate && !d.Has(Pointer|Reference)
-	case d.Stmt.Kind != Function || c.text(i-2) == "::" || d.Scope.Lookup(name, d.Span.Start-1) != nil:
+	case c.text(i-2) == "::":
 		return false
 	}
-	params := d.Stmt.Func().Params
-	return len(params) <= maxRivals && !slices.ContainsFunc(params, func(p *Decl) bool { return p.Has(Reference) && !p.Has(Const) })
+	overloads := d.Scope.LookupAll(name, c.tokens[i].Span.Start)
+	return len(overloads) <= maxRivals && !slices.ContainsFunc(overloads, mayBindReference)
+}
+
+// mayBindReference reports whether a function may have a parameter that is a reference, and not to a constant.
+func mayBindReference(function *Decl) bool {
+	const longest = 2048
+	head := function.Scope.File.Source.Slice(source.Span{Start: function.Span.End, End: function.Stmt.Head.End})
+	if len(head) > longest || !strings.Contains(head, "(") {
+		return true
+	}
+	for param := range strings.SplitSeq(head, ",") {
+		if typ, _, isReference := strings.Cut(param, "&"); isReference && (!strings.Contains(typ, "const ") || strings.Contains(typ, "*")) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasWord reports whether a list with a blank before and after each word holds the word.

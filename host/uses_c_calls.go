@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/internal/scan"
-	"github.com/ompfront/ompfront/source"
 )
 
 func (s *Stmt) cCalls() []Call {
