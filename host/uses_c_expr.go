@@ -220,8 +220,19 @@ func (c *cText) isStep(i int) bool { return c.text(i) == "++" || c.text(i) == "-
 // isCall reports whether the "(" at i holds arguments.
 func (c *cText) isCall(i int) bool {
 	before := c.fact(i - 1)
-	return before.name || before.sign == ']' || before.sign == '}' || before.sign == '>' && c.cpp && c.tokens[i].Flags&source.Spaced == 0 ||
+	return before.name || before.sign == ']' || before.sign == '}' || before.sign == '>' && c.cpp && c.tokens[i].Flags&source.Spaced == 0 && !c.endsCast(i-1) ||
 		before.sign == ')' && !c.holdsType(int(before.mate))
+}
+
+// endsCast reports whether the ">" at i ends a cast such as static_cast<int> that gives no reference.
+func (c *cText) endsCast(i int) bool {
+	const longest = 8
+	for j := i - 2; j >= max(i-longest, 0) && c.sign(i-1) != '&'; j-- {
+		if c.facts[j].word == scan.KwCast {
+			return c.afterTemplate(j) == i+1
+		}
+	}
+	return false
 }
 
 // isCast reports whether the "(" at i opens a cast.

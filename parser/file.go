@@ -33,15 +33,16 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 		IncludeDirs: opts.IncludeDirs, Includes: opts.Includes, Root: opts.Root, Logger: opts.Logger,
 	}
 	state := pp.New(ctx, file, path, config, headers)
+	macros := func() []string { return pp.DirectiveMacros(ctx, file, path, config, headers) }
 	var code *host.File
 	var found source.Diagnostics
 	if file.Lang().IsFortran() {
 		code, found = fskim.Skim(ctx, file, state, fskim.Options{
 			OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength,
-			DirectiveMacros: func() []string { return pp.DirectiveMacros(ctx, file, path, config, headers) },
+			DirectiveMacros: macros,
 		})
 	} else {
-		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP})
+		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros})
 	}
 	code.Columns = opts.FixedLineLength
 	f := region.Build(ctx, code, append(found, state.Diagnostics()...), syntax.Options{Std: opts.Std})

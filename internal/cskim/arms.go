@@ -77,7 +77,7 @@ func (p *parser) border(within *host.Stmt) {
 	p.cond, p.low = p.note.cond, heights{p.depth, len(p.frames)}
 	a.depth, a.complete = p.depth, p.tok.code == cElse
 	if a.aside = p.nesting < limit.Statements && p.standsAside(a); a.aside {
-		p.readAside(a.within != nil)
+		p.readAside(*a)
 	} else {
 		p.advance()
 	}
@@ -140,7 +140,7 @@ func (p *parser) forgetChoices() {
 }
 
 // readAside reads the arm that begins as a fragment, up to its closing border.
-func (p *parser) readAside(midStatement bool) {
+func (p *parser) readAside(a arm) {
 	fence, inVariant, depth, last, first := p.fence, p.inVariant, p.depth, p.last, len(p.items)
 	// The arms within it need choices of their own.
 	choices, cond := p.choices, p.cond
@@ -149,7 +149,7 @@ func (p *parser) readAside(midStatement bool) {
 	p.advance()
 	p.fragment()
 	p.nesting--
-	if midStatement {
+	if a.within != nil {
 		p.wrap(first)
 	}
 	p.choices = choices
@@ -158,7 +158,9 @@ func (p *parser) readAside(midStatement bool) {
 	}
 	p.fence, p.inVariant, p.depth, p.last = fence, inVariant, depth, last
 	p.tok.code = p.held
-	p.shareTail(p.items[first:])
+	if a.taken {
+		p.shareTail(p.items[first:])
+	}
 }
 
 // shareTail notes the last statement of an arm that was read aside, if the arm's end cut it. It ends where the

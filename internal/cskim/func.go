@@ -129,9 +129,9 @@ func (p *parser) functionBody(f *host.Func) {
 		p.nested(p.functionTry)
 	case p.tok.code != '{':
 		p.cut()
-	case f.Outer != nil || level == inBlock || p.nesting > 0:
+	case level == inBlock:
 		p.nested(func() { p.braces(inBlock) })
-	default:
+	case !p.skipBody():
 		p.braces(inBlock)
 	}
 	p.templated, p.level = templated, level

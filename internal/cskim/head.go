@@ -47,7 +47,9 @@ func (p *parser) joined(ts tokens) []source.Token {
 	joined := make([]source.Token, 0, len(ts))
 	for i := range ts {
 		if t := &ts[i]; t.code == cSkipped {
+			first := len(joined)
 			joined = scan.Tokens(joined, t.text, t.span.Start, source.CPP)
+			joined[first].Flags = t.flags
 		} else {
 			joined = append(joined, t.source())
 		}
@@ -77,6 +79,12 @@ func (p *parser) collect(h *head, until code) {
 			}
 			if p.closeBracket(h); len(p.opens) == h.opens && (until == ')' || until == '}') {
 				return
+			}
+		case '=':
+			if outside && until == ';' && p.head(h).word(len(p.head(h))-1) != scan.KwOperator && !p.head(h).startsAlias() {
+				p.skipExpression()
+			} else {
+				p.take()
 			}
 		case '?':
 			if p.take(); outside {
@@ -154,6 +162,8 @@ func (p *parser) startsAnew(h *head) bool {
 		return p.tok.word.StartsStatement()
 	}
 }
+
+func (ts tokens) startsAlias() bool { return ts.word(0) == scan.KwUsing }
 
 func (p *parser) openBracket() {
 	p.opens = append(p.opens, int32(len(p.buf)))

@@ -110,6 +110,9 @@ func (p *parser) lex() bool {
 		p.hashLine(i)
 		return false
 	}
+	if t.kind == source.Invalid && isWideBlank(t.text) {
+		return false
+	}
 	p.lineStart = false
 	switch t.code {
 	case cName:

@@ -35,7 +35,7 @@ func (p *parser) pragmaOperator() bool {
 
 // attribute reads the attribute specifier that the next token starts, and reports whether there is one.
 func (p *parser) attribute() bool {
-	if next, _ := scan.SkipBlanks(p.text, p.pos, true); next == len(p.text) || p.text[next] != '[' {
+	if !scan.StartsAttribute(p.text, p.tok.source()) {
 		return false
 	}
 	all, end, ok := p.bracketed(int(p.tok.span.Start))
@@ -73,10 +73,33 @@ func (p *parser) pushEmbedded(all []source.Token, from pp.Reading) bool {
 
 // pushWords queues the directive that a pragma's words make, or notes a near miss.
 func (p *parser) pushWords(words []source.Token, span source.Span, form source.Form, from pp.Reading) {
-	if len(words) > 0 && words[0].Text == "omp" {
-		pragma, _ := scan.AsPragma(slices.Clone(words), span, form)
-		p.pushDirective(pragma, from)
+	if len(words) == 0 || words[0].Text != "omp" {
+		if miss, found := missOf(words, p.beforeLoop); found {
+			p.addMiss(miss, from.Tokens != nil)
+		}
+		return
 	}
+	kept := p.tokens.take(len(words))[:0]
+	for _, t := range words {
+		if t.Kind == source.Invalid && isWideBlank(t.Text) { // Clang takes it for a blank
+			p.addMiss(blankMiss(t), from.Tokens != nil)
+		} else {
+			kept = append(kept, t)
+		}
+	}
+	pragma, _ := scan.AsPragma(kept, span, form)
+	p.pushDirective(pragma, from)
+}
+
+// beforeLoop reports whether a for statement follows in the text, perhaps after "#" lines.
+func (p *parser) beforeLoop() bool {
+	steps := 0
+	for t := range p.ahead() {
+		if steps++; t.code < cDirective || steps > 8 {
+			return t.word == scan.KwFor
+		}
+	}
+	return false
 }
 
 // pushDirective queues a token for each reading of a directive.

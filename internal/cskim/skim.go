@@ -18,8 +18,11 @@ import (
 
 // Options adjusts a skim.
 type Options struct {
-	// OnlyOpenMP leaves out the bodies of functions on which no directive can depend.
+	// OnlyOpenMP leaves out what no directive can depend on: all of a file that has none, and the bodies of
+	// most functions that have none.
 	OnlyOpenMP bool
+	// DirectiveMacros, if not nil, names the macros from outside the file that may make directives.
+	DirectiveMacros func() []string
 }
 
 // Skim reads a C or C++ file, and finishes state. The diagnostics are its own, without those of state. If ctx
@@ -28,6 +31,10 @@ func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options)
 	out := &host.File{Source: file}
 	out.Scope = &host.Scope{File: out}
 	p := &parser{ctx: ctx, file: out, pp: state, text: file.Text(), cpp: file.Lang() == source.CPP}
+	p.onlyOpenMP, p.survey = opts.OnlyOpenMP, surveyOf(p.text)
+	if opts.OnlyOpenMP && p.survey.isEmpty(p.text, opts.DirectiveMacros) {
+		return out, nil
+	}
 	p.scope, p.level = out.Scope, inNamespace
 	p.quiet = state.Quiet()
 	p.lineStart = true
@@ -46,6 +53,11 @@ type parser struct {
 	text        string
 	cpp         bool
 	diagnostics source.Diagnostics
+
+	onlyOpenMP  bool
+	survey      survey
+	skipped     []source.Span // the "#" lines of the body being skipped
+	unskippable int           // no expression that starts before this place is worth another try
 
 	lexer
 	tree

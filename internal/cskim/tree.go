@@ -42,8 +42,9 @@ type tree struct {
 	lastCut *host.Stmt   // the last statement that a cEnd closed
 	count   int
 
-	stmts slab[host.Stmt]
-	lists slab[*host.Stmt]
+	stmts  slab[host.Stmt]
+	tokens slab[source.Token]
+	lists  slab[*host.Stmt]
 }
 
 // frame is an open statement.

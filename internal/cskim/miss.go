@@ -1,0 +1,118 @@
+package cskim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/suggest"
+	"github.com/ompfront/ompfront/source"
+)
+
+// foreignWords start pragmas of other compilers, though they are directives' names or near "omp".
+var foreignWords = []string{
+	"simd", "unroll", "loop", "section", "error", "nothing", "tile", "fuse", "split", "stripe", "reverse", "interchange",
+	"assume", "allocate", "ompx", "ompss", "xmp", "smp", "mp", "acc", "GCC", "clang",
+}
+
+// missOf returns what is amiss with the words of a pragma that does not start with "omp", if it looks meant as
+// OpenMP. beforeLoop says whether a for statement follows it.
+func missOf(words []source.Token, beforeLoop func() bool) (miss host.Miss, found bool) {
+	if len(words) == 0 || slices.Contains(foreignWords, words[0].Text) {
+		return miss, false
+	}
+	first, text := words[0], words[0].Text
+	lower := strings.ToLower(text)
+	omp := slices.IndexFunc(words[:min(len(words), 4)], func(t source.Token) bool { return t.Text == "omp" })
+	switch glued := strings.TrimPrefix(strings.TrimPrefix(text, "omp"), "_"); {
+	case omp > 0 && !slices.ContainsFunc(words[:omp], func(t source.Token) bool { return !isWideBlank(t.Text) }):
+		return blankMiss(first), true
+	case omp > 0 && directiveWords(words[omp+1:]) > 0 && (first.Kind != source.Ident || text == "pragma"):
+		span := source.Span{Start: first.Span.Start, End: words[omp].Span.End}
+		return ignored(span, fmt.Sprintf("`%s` stands before `omp`", text), "write `omp` first", "omp"), true
+	case omp > 0 && directiveWords(words) > 0:
+		return ignored(words[omp].Span, "`omp` is not its first word", "", ""), true
+	case (lower == "openmp" || lower == "open_mp" || suggest.Distance(lower, "omp") <= 1 || lower == "mop") && directiveWords(words[1:]) > 0:
+		return ignored(first.Span, fmt.Sprintf("it starts with `%s`, not `omp`", text), "write `omp`", "omp"), true
+	case strings.HasPrefix(text, "omp") && directiveWords([]source.Token{{Text: glued}}) > 0:
+		return ignored(first.Span, "no blank follows `omp`", "add a blank", "omp "+glued), true
+	case lacksOMP(words, beforeLoop):
+		return ignored(first.Span, "`omp` is missing", "add `omp`", "omp "+text), true
+	}
+	return miss, false
+}
+
+func lacksOMP(words []source.Token, beforeLoop func() bool) bool {
+	used := directiveWords(words)
+	if used == 0 {
+		return false
+	}
+	next := ""
+	if used < len(words) {
+		next = words[used].Text
+	}
+	switch words[0].Text {
+	case "parallel": // Intel's compilers take it, with some clauses, before a loop
+		return used > 1 || !beforeLoop() || !slices.Contains([]string{"", "always", "private", "firstprivate", "lastprivate", "num_threads"}, next)
+	case "target":
+		return next != "("
+	case "distribute":
+		return next != "point"
+	}
+	return true
+}
+
+// directiveWords returns how many of the words make a directive's name.
+func directiveWords(words []source.Token) int {
+	var texts [8]string
+	n := min(len(words), len(texts))
+	for i := range n {
+		texts[i] = words[i].Text
+	}
+	name, used := directives.Categorize(source.CPP, texts[:n]...)
+	if name.Has(directives.Extension) {
+		return 0
+	}
+	return used
+}
+
+// ignored returns a miss whose fix, if it has a title, replaces the span by text.
+func ignored(span source.Span, why, title, text string) host.Miss {
+	miss := host.Miss{Kind: host.IgnoredDirective, Span: span, Message: "compilers ignore this pragma: " + why}
+	if title != "" {
+		miss.Fix = &source.Fix{Message: title, Edits: []source.Edit{{Span: span, Text: text}}}
+	}
+	return miss
+}
+
+func blankMiss(blank source.Token) host.Miss {
+	miss := ignored(blank.Span, "", "write a plain blank", " ")
+	r, _ := utf8.DecodeRuneInString(blank.Text)
+	name := fmt.Sprintf("the invisible character %U", r)
+	if r == '\u00a0' || blank.Text == latin1Blank {
+		name = "a no-break space"
+	}
+	miss.Message = "GCC ignores or rejects this pragma: " + name + " stands for a blank"
+	return miss
+}
+
+const latin1Blank = "\xa0"
+
+// isWideBlank reports whether a token is a character beyond ASCII that looks like a blank, or like nothing.
+func isWideBlank(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return text == latin1Blank || r >= utf8.RuneSelf && size == len(text) && unicode.In(r, unicode.Zs, unicode.Cf)
+}
+
+func (p *parser) addMiss(miss host.Miss, fromMacro bool) {
+	if fromMacro {
+		miss.Fix = nil
+	}
+	if n := len(p.file.Misses); n == 0 || p.file.Misses[n-1].Span != miss.Span {
+		p.file.Misses = append(p.file.Misses, miss)
+	}
+}

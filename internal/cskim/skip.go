@@ -1,0 +1,215 @@
+package cskim
+
+import (
+	"slices"
+
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Much text needs no tokens. The functions here pass over it byte by byte, and give up, with no effect, at
+// anything that the parser must see.
+
+func byteSet(members string) (set [256]bool) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
+
+var (
+	bodyStops       = byteSet("{}#%/\"'\\")
+	expressionStops = byteSet("()[]{};,<#%/\"'\\")
+)
+
+// nextStop returns the place of the first byte of the set from i on, or the text's length.
+func nextStop(text string, i int, stops *[256]bool) int {
+	for i < len(text) && !stops[text[i]] {
+		i++
+	}
+	return i
+}
+
+// passText returns the end of the comment or literal whose "/" or quote is at i, or else of that byte. from is
+// a place before it where a token starts.
+func passText(text string, from, i int) int {
+	if text[i] == '/' {
+		return max(scan.EndOfComment(text, i), i+1)
+	}
+	start := i // a prefix, or the digits before a separator
+	for start > from && (scan.IsNameByte(text[start-1]) || text[start-1] == '.') {
+		start--
+	}
+	for start <= i {
+		_, start, _ = scan.CToken(text, start)
+	}
+	return start
+}
+
+func (p *parser) maySkip() bool {
+	return p.quiet && !p.survey.embedded && p.queued == len(p.queue) && !p.tok.fromMacro()
+}
+
+// skipBody passes the braces that are next, if no directive can depend on what they hold.
+func (p *parser) skipBody() bool {
+	if !p.onlyOpenMP || p.survey.calls || !p.maySkip() {
+		return false
+	}
+	text := p.text
+	if next, _ := slices.BinarySearch(p.survey.lines, p.pos); next < len(p.survey.lines) {
+		text = text[:p.survey.lines[next]]
+	}
+	end, defines := p.endOfBody(text)
+	if end < 0 {
+		return false
+	}
+	if defines {
+		for _, line := range p.skipped {
+			p.pp.Line(line)
+		}
+		p.quiet = p.pp.Quiet()
+	}
+	p.pos, p.last = end, source.Pos(end)
+	p.fetch()
+	return true
+}
+
+// endOfBody returns the end of the braces that are next, or -1 unless text holds it and each #if arm in them is
+// balanced. It keeps their "#" lines, and says whether any is more than a conditional.
+func (p *parser) endOfBody(text string) (end int, defines bool) {
+	var arms []int // the depth at which each began
+	p.skipped = p.skipped[:0]
+	for i, depth := p.pos, 1; depth < limit.Statements/2; {
+		from := i
+		if i = nextStop(text, i, &bodyStops); i == len(text) {
+			break
+		}
+		switch c := text[i]; c {
+		case '{':
+			depth, i = depth+1, i+1
+		case '}':
+			if len(arms) > 0 && depth == arms[len(arms)-1] {
+				return -1, false
+			}
+			if depth, i = depth-1, i+1; depth == 0 {
+				return i, defines
+			}
+		case '#':
+			name, _ := scan.HashName(text, i)
+			p.skipped = append(p.skipped, source.Span{Start: source.Pos(i), End: source.Pos(scan.EndOfLogicalLine(text, i))})
+			switch name {
+			case "if", "ifdef", "ifndef":
+				arms = append(arms, depth)
+			case "elif", "elifdef", "elifndef", "else", "endif":
+				if len(arms) == 0 || depth != arms[len(arms)-1] {
+					return -1, false
+				}
+				arms = arms[:len(arms)-btoi(name == "endif")]
+			case "define", "undef", "pragma", "error", "line":
+				defines = true
+			default:
+				return -1, false
+			}
+			if !startsLine(text, i) {
+				return -1, false
+			}
+			i = int(p.skipped[len(p.skipped)-1].End)
+		case '%', '\\':
+			if c == '%' && mayBeDigraph(text, i) {
+				return -1, false
+			}
+			i++
+		default:
+			i = passText(text, from, i)
+		}
+	}
+	return -1, false
+}
+
+func startsLine(text string, i int) bool {
+	for i > 0 && (text[i-1] == ' ' || text[i-1] == '\t') {
+		i--
+	}
+	return i == 0 || text[i-1] == '\n'
+}
+
+func mayBeDigraph(text string, i int) bool {
+	return text[i-1] == '<' || i+1 < len(text) && (text[i+1] == '>' || text[i+1] == ':')
+}
+
+// skipExpression takes the next token, and then as one token all that follows up to a semicolon or comma
+// outside brackets. If the token opens a bracket, it is all that the bracket holds.
+func (p *parser) skipExpression() {
+	end := -1
+	if p.pos >= p.unskippable && p.maySkip() {
+		end = p.endOfExpression(p.tok.code == '(')
+	}
+	start, spaced := scan.SkipBlanks(p.text, p.pos, true)
+	if end <= start {
+		p.take()
+		return
+	}
+	p.buf = append(p.buf, p.tok, token{text: p.text[start:end], span: source.Span{Start: source.Pos(start), End: source.Pos(end)}, code: cSkipped})
+	if spaced {
+		p.buf[len(p.buf)-1].flags = source.Spaced
+	}
+	p.takenGaps, p.pos, p.tok.span.End = p.gaps, end, source.Pos(end)
+	p.advance()
+}
+
+// endOfExpression returns the end of the last token that skipExpression may pass, or -1.
+func (p *parser) endOfExpression(inBrackets bool) int {
+	text, depth, angles := p.text, 0, false
+	end := p.pos // of the last token so far, but for blanks
+	for i := p.pos; ; {
+		from := i
+		if i = nextStop(text, i, &expressionStops); i == len(text) {
+			p.unskippable = i
+			return -1
+		}
+		last := i
+		for last > from && text[last-1] <= ' ' {
+			last--
+		}
+		if last > from {
+			end = last
+		}
+		plain := true
+		switch c := text[i]; c {
+		case '(':
+			depth++
+		case '[':
+			depth, plain = depth+1, text[end-1] != '['
+		case '{': // only a list in a list
+			before := text[end-1]
+			depth, plain = depth+1, !inBrackets && (before == '=' || before == '{' || before == ',')
+		case ')', ']', '}':
+			if depth--; depth < 0 && inBrackets && c == ')' {
+				return end
+			}
+			plain = depth >= 0
+		case ';', ',':
+			if depth == 0 && !inBrackets && (c == ';' || !angles) {
+				return end
+			}
+			plain = c == ',' && (depth > 0 || inBrackets)
+		case '<':
+			angles = angles || depth == 0
+		case '%':
+			plain = !mayBeDigraph(text, i)
+		case '#', '\\':
+			plain = false
+		default:
+			if i = passText(text, from, i); c != '/' {
+				end = i
+			}
+			continue
+		}
+		if i++; !plain {
+			p.unskippable = i
+			return -1
+		}
+		end = i
+	}
+}
