@@ -44,7 +44,6 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 	} else {
 		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros})
 	}
-	code.Columns = opts.FixedLineLength
 	f := region.Build(ctx, code, append(found, state.Diagnostics()...), syntax.Options{Std: opts.Std})
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -117,7 +117,7 @@ func detectForm(text string, usual Lang) Lang {
 		case usual == FortranFixed && indent == 0 && code[0]|0x20 == 'c':
 			continue
 		}
-		continued = strings.HasSuffix(statement, "&") && len(statement) <= lastColumn && !strings.ContainsAny(statement, `"'`)
+		continued = strings.HasSuffix(statement, "&") && len(statement) != lastColumn+1 && !strings.ContainsAny(statement, `"'`)
 		if continued || indent < labelColumns && startsStatement(code) && (indent > 0 || code[0]|0x20 != 'd') {
 			free++
 		}
@@ -125,7 +125,7 @@ func detectForm(text string, usual Lang) Lang {
 			break
 		}
 	}
-	if free > 1 {
+	if free > 0 {
 		return FortranFree
 	}
 	return usual

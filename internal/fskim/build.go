@@ -101,7 +101,7 @@ func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
 	b.slab = b.slab[1:]
 	*s = host.Stmt{Kind: kind, Span: it.span, Cond: it.cond, Parent: top.body, Scope: top.scope.Scope}
 	if it.kind == statement {
-		s.Partial, s.Name = it.partial || it.loose, it.name
+		s.Partial, s.Name = it.partial || it.varies || it.loose, it.name
 		s.Head, s.Joined = source.SpanOf(it.tokens), it.tokens
 	}
 	if top.body == nil {

@@ -31,7 +31,7 @@ func (s *skimmer) classify(read []*item) []*item {
 			end := slices.IndexFunc(it.tokens, func(t source.Token) bool { return t.Text == ";" })
 			var next *item
 			if end >= 0 {
-				next = &item{cond: it.cond, partial: it.partial, blind: it.blind, tokens: it.tokens[end+1:]}
+				next = &item{cond: it.cond, partial: it.partial, varies: it.varies, blind: it.blind, tokens: it.tokens[end+1:]}
 				it.tokens = it.tokens[:end:end]
 			}
 			if len(it.tokens) > 0 || it.label.Text != "" {
@@ -147,7 +147,9 @@ func (c *classifier) procedure(it *item) bool {
 	for i < maxPrefixTokens && tokens.IsName(i) {
 		var ok bool
 		if tokens, i, ok = c.take(tokens, i, "subroutine"); ok {
-			return tokens.IsName(i) && !typed && it.become(tokens, i)
+			// In fixed form, MODULE SUBROUTINES starts a module.
+			isModule := tokens.Is(0, "module") && i == 2 && len(tokens) == 3 && tokens[i].Flags&source.Spaced == 0
+			return tokens.IsName(i) && !typed && !isModule && it.become(tokens, i)
 		}
 		if tokens, i, ok = c.take(tokens, i, "function"); ok {
 			// In fixed form, REAL FUNCTIONS(N) declares an array.

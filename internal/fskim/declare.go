@@ -13,6 +13,7 @@ func (b *builder) declaration(it *item, stmt *host.Stmt) {
 	if args.Is(0, "::") {
 		list = args[1:]
 	}
+	s.Open = s.Open || it.partial && it.form.words != "format" // a name may be lost where arms meet
 	switch it.form.words {
 	case "use":
 		b.use(it, stmt)

@@ -20,13 +20,15 @@ const (
 // item is a statement, a directive or a preprocessor line, in the flat list that the passes hand on.
 type item struct {
 	kind    itemKind
-	partial bool // #if arms, an include or a macro leave its text in doubt
+	partial bool // #if arms or an include leave its text in doubt
+	varies  bool // a macro in it has several definitions, of which one was taken
 	loose   bool // it opens or closes a construct whose other end is in another #if arm
 	blind   bool // a macro may be out of sight
 	cond    *host.Cond
 	span    source.Span
 
 	readings []reading // of a directive
+	refused  bool      // it has more readings than the limit
 
 	label  source.Token
 	tokens scan.Run // without the label and the construct's name

@@ -137,7 +137,8 @@ func (r *reader) codeLine(line *scan.FortranLine) {
 		switch {
 		case excludes(d.cond, cond):
 			return true
-		case !d.lines.Takes(&r.text, line) && !excludes(d.endedIn, cond):
+		case d.endedIn != nil && (line.Continues || excludes(d.endedIn, cond)):
+		case !d.lines.Takes(&r.text, line):
 			return false
 		}
 		taken = true
@@ -226,7 +227,7 @@ func (r *reader) finishStatement(d *draft) {
 	tokens := r.scratch
 	if readings := r.expand(tokens, d.cond); len(readings) > 0 {
 		chosen := max(slices.IndexFunc(readings, func(r pp.Reading) bool { return len(r.Tokens) > 0 }), 0)
-		d.item.partial = d.item.partial || len(readings) > 1
+		d.item.varies = len(readings) > 1
 		tokens = slices.DeleteFunc(slices.Clone(readings[chosen].Tokens), isSentinel)
 	}
 	if r.text.Fixed {

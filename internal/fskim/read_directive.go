@@ -57,7 +57,7 @@ func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (ta
 		}
 		if d.item != nil && d.cond != cond && !d.cond.Implies(cond) {
 			if open+len(without)+len(d.item.readings) >= limit.Readings {
-				r.refuse(d.item, "this directive has more than %d readings under its #if lines", limit.Readings)
+				r.tooManyReadings(d)
 			} else {
 				other := *d
 				other.lines, other.cond = d.lines.Clone(), d.cond.And(cond.Not())
@@ -73,15 +73,14 @@ func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (ta
 	return taken
 }
 
-// refuse reports that a directive is over a limit, unless that was the last thing reported.
-func (r *reader) refuse(it *item, format string, bound int) {
-	if n := len(r.diagnostics); n == 0 || r.diagnostics[n-1].Span.Start != it.span.Start {
-		r.report(source.Error, limit.Code, r.restOfLine(it.span.Start), format, bound)
+// tooManyReadings reports, once, that some readings are left out. Seven #if lines in one list of variables do
+// that, and the directive may well be right, so it is only a warning.
+func (r *reader) tooManyReadings(d *draft) {
+	if !d.item.refused {
+		d.item.refused = true
+		r.report(source.Warning, limit.Code, source.Span{Start: d.first.First, End: d.first.Body.End},
+			"this directive has more than %d readings under its #if lines; the others are not checked", limit.Readings)
 	}
-}
-
-func (s *skimmer) restOfLine(from source.Pos) source.Span {
-	return source.Span{Start: from, End: max(from, s.file.Source.LineSpan(from).End)}
 }
 
 // strayContinuation reports a continuation line with no directive before it. It is an error only in the
@@ -128,7 +127,7 @@ func (r *reader) finishDirective(d *draft) {
 			continue
 		}
 		if len(it.readings) >= limit.Readings {
-			r.refuse(it, "this directive has more than %d readings under its #if lines", limit.Readings)
+			r.tooManyReadings(d)
 			break
 		}
 		tokens := slices.DeleteFunc(slices.Clone(expanded.Tokens), func(t source.Token) bool {

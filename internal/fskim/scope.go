@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
@@ -17,6 +18,7 @@ type scope struct {
 	imported map[string]*host.Decl // named by "use, only" from a module of this file
 	only     *host.Scope           // holds the imported declarations, as one of Used
 	used     []*module
+	rivals   map[string]int
 	implicit *implicitTypes
 	result   *host.Decl      // of a function
 	public   map[string]bool // names with an access attribute
@@ -102,13 +104,23 @@ func (s *scope) declare(name source.Token, stmt *host.Stmt) *host.Decl {
 
 func (s *scope) declareAs(key string, name source.Token, stmt *host.Stmt) *host.Decl {
 	d := s.names[key]
-	if d == nil || excludes(d.Stmt.Cond, stmt.Cond) && d.Kind != host.Parameter && d.Kind != host.CommonBlock {
+	if d == nil || d.Kind != host.Parameter && d.Kind != host.CommonBlock && excludes(d.Stmt.Cond, stmt.Cond) && s.takesRival(key) {
 		return s.insert(key, name, stmt)
 	}
 	if d.Stmt != stmt {
 		stmt.Decls = append(stmt.Decls, d)
 	}
 	return d
+}
+
+// takesRival counts one more declaration of a name, and reports whether there is room for it. Every look-up
+// of the name goes through them all.
+func (s *scope) takesRival(key string) bool {
+	if s.rivals == nil {
+		s.rivals = map[string]int{}
+	}
+	s.rivals[key]++
+	return s.rivals[key] <= 2*limit.Readings
 }
 
 func (s *scope) insert(key string, name source.Token, stmt *host.Stmt) *host.Decl {
@@ -134,7 +146,7 @@ func (s *scope) declareLike(name source.Token, like *host.Decl, stmt *host.Stmt)
 
 // initialize gives a declaration its value. A second value comes from another #if arm, and gets its own Decl.
 func (s *scope) initialize(d *host.Decl, name source.Token, value scan.Run, stmt *host.Stmt) *host.Decl {
-	if !d.Init.IsZero() {
+	if !d.Init.IsZero() && s.takesRival(fold(name.Text)) {
 		first := d
 		d = s.insert(fold(name.Text), name, stmt)
 		d.Kind, d.Type, d.Attrs = first.Kind, first.Type, first.Attrs

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
@@ -42,7 +41,7 @@ func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options)
 		return s.file, nil
 	}
 	if s.text.Fixed && s.text.Width == 0 && hasLongLines(s.text) {
-		s.text.Width = limit.FileBytes
+		s.text.Width = longWidth(s.text)
 	}
 	s.file.Columns = s.text.Width
 	items := s.classify(s.read())
@@ -134,4 +133,16 @@ func hasLongLines(text scan.Fortran) bool {
 		}
 	}
 	return false
+}
+
+// longWidth returns the line length that compilers offer next, or that of the longest line if it is more.
+func longWidth(text scan.Fortran) int {
+	const tabColumns = 5 // a leading tab stands for up to six columns
+	width := 132
+	for line := range text.Lines() {
+		if (line.Kind == scan.FortranCode || line.Kind == scan.FortranDirective) && line.Span.Len() > width {
+			width = line.Span.Len() + tabColumns
+		}
+	}
+	return width
 }

@@ -34,6 +34,9 @@ func (b *builder) startsMain(items []*item, i int) bool {
 func (b *builder) openMain(first *item) {
 	start := first.label.Span.Union(first.span)
 	b.openUnit(&item{span: start, form: &form{words: "program", kind: host.Function, construct: program}})
+	if first.kind == hidden || first.kind == statement && first.form.kind == host.Opaque { // it may be a procedure's head
+		b.top().scope.Func.Kind = host.Procedure
+	}
 }
 
 // openUnit starts a program unit, a procedure, an interface block or a derived type.

@@ -12,7 +12,7 @@ type Fortran struct {
 	Text  string
 	Fixed bool
 	Width int // the last column that counts in fixed form; 0 means FixedWidth
-	// Preprocessed makes a C comment at the start of a line a comment.
+	// Preprocessed allows C comments that span lines and, in free form, lines joined by a backslash.
 	Preprocessed bool
 }
 
@@ -93,6 +93,7 @@ func (f *Fortran) Line(at source.Pos) (l FortranLine) {
 			f.fixed(&l, text, first)
 		} else {
 			l.free(text, first)
+			f.splice(&l)
 		}
 	}
 	return l
@@ -160,6 +161,17 @@ func (f *Fortran) passComment(l *FortranLine, open int) source.Pos {
 	}
 	l.endAfter(f.Text, end)
 	return source.Pos(end)
+}
+
+// splice adds the lines that the preprocessor joins to a statement or a directive by backslashes.
+func (f *Fortran) splice(l *FortranLine) {
+	if !f.Preprocessed || l.Kind == FortranComment {
+		return
+	}
+	for from := l.Body.Start; f.endsWith(l, `\`) && !strings.Contains(f.Text[from:l.Span.End], "!"); l.Body.End = l.Span.End {
+		from = l.Next
+		l.endAfter(f.Text, int(from))
+	}
 }
 
 func (l *FortranLine) free(text string, first int) {

@@ -32,6 +32,7 @@ func TestFortranPragmas(t *testing.T) {
 		"split string":       {Fortran{Text: "!$omp error message('a ! &\n!$omp&b''c')\n"}, "error message ( 'a ! b''c' )"},
 		"C comment":          {Fortran{Text: "/*\n!$omp do\n*/\n!$omp flush /* it's */ (a)\n", Preprocessed: true}, "flush ( a )"},
 		"spliced definition": {Fortran{Text: "#define A \\\n !$omp do\n!$omp flush\n"}, "flush"},
+		"spliced":            {Fortran{Text: "!$omp do \\\r\n nowait ! \\\n!$omp flush\n", Preprocessed: true}, "do nowait|flush"},
 		"fixed sentinels":    {Fortran{Text: "c$omp do\n*$OMP0flush\n!$omp\tloop\n !$omp do\nc$omx a b\n", Fixed: true}, "do|flush|loop|ompx ab"},
 		"fixed blanks":       {Fortran{Text: "c$omp parallel do if(1 . eq . 2 d -1) pri vate(j, /w/)\n", Fixed: true}, "paralleldoif ( 1 .eq. 2d-1 ) private ( j , / w / )"},
 		"fixed continued":    {Fortran{Text: numbered("c$omp paralle", "A1") + "c text\n*$omp+l\n", Fixed: true}, "parallel"},

@@ -18,7 +18,7 @@ func fortranTokens(dst []source.Token, text string, base source.Pos, holleriths 
 	for i := 0; i < len(text); {
 		c, end, kind := text[i], i+1, source.Punct
 		switch {
-		case c <= ' ':
+		case c <= ' ', c == '\\' && end < len(text) && text[end] <= ' ':
 			i, flags = i+1, source.Spaced
 			continue
 		case isFortranLetter(c):
