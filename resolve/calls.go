@@ -118,9 +118,7 @@ func (w *finder) callMenu(p place, base string, variants []*traits.Variant, cond
 		// Ties go to the last declared, as in GCC and Clang.
 		m.options = append(m.options, selector.Option{Selector: v.Selector, Tie: -i, HostOnly: adjustsArguments(v.Directive)})
 		m.variants = append(m.variants, Candidate{When: i + 1, Function: v.Function, Line: w.file.Source.Line(v.Place.Start)})
-		if v.Selector != nil {
-			m.exprs.addAll(v.Selector, v.Region, bind(p.Call, p.at, v.Params))
-		}
+		m.exprs.addAll(v.Selector, v.Region, bind(p.Call, p.at, v.Params))
 	}
 	return m
 }
@@ -143,7 +141,7 @@ func (m *menu) addDispatch(n *nest) {
 	take := func(kind directives.ClauseKind) *ast.Expr {
 		e := n.directive.Clause(kind).Expr()
 		if e != nil {
-			m.exprs.addAll(e, n.region, binding{})
+			m.exprs[e] = newExpr(e, n.region, binding{})
 		}
 		return e
 	}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 	"sort"
@@ -16,7 +17,8 @@ import (
 
 // expr is an expression with all that the source tells of it, so that it can be evaluated without the source.
 type expr struct {
-	value     selector.Value
+	stage     selector.Stage
+	value     *big.Int            // nil if the source does not give it
 	tokens    []source.Token      // after macro expansion, with a call's arguments for its parameters
 	written   string              // the same with macros as written
 	constants map[string]*big.Int // its names that the source gives a value
@@ -31,19 +33,32 @@ type binding struct {
 	args map[string][]source.Token
 }
 
-// addAll adds each expression in a node of a region's directive.
-func (all exprs) addAll(n ast.Node, r *ast.Region, call binding) {
-	for n := range ast.Preorder(n) {
-		if e, ok := n.(*ast.Expr); ok {
-			all[e] = newExpr(e, r, call)
+// exprsIn yields the expressions of a selector, which may be nil.
+func exprsIn(s *ast.Selector) iter.Seq[*ast.Expr] {
+	return func(yield func(*ast.Expr) bool) {
+		if s == nil {
+			return
+		}
+		for n := range ast.Preorder(s) {
+			if e, ok := n.(*ast.Expr); ok && !yield(e) {
+				return
+			}
 		}
 	}
 }
 
+// addAll adds each expression in a selector of a region's directive.
+func (all exprs) addAll(s *ast.Selector, r *ast.Region, call binding) {
+	for e := range exprsIn(s) {
+		all[e] = newExpr(e, r, call)
+	}
+}
+
 func newExpr(e *ast.Expr, r *ast.Region, call binding) *expr {
-	x := &expr{value: selector.ValueOf(r.Eval(e))}
+	v := selector.ValueOf(r.Eval(e))
+	x := &expr{stage: v.Stage, value: v.Int}
 	tokens, bound := call.apply(e.Tokens)
-	if x.value.Int != nil && !bound {
+	if x.value != nil && !bound {
 		return x
 	}
 	written, _ := call.apply(asWritten(e, r.Stmt.Pragma))
@@ -51,7 +66,7 @@ func newExpr(e *ast.Expr, r *ast.Region, call binding) *expr {
 	x.noteConstants(e.Tokens, r.Stmt, call)
 	if bound {
 		// A parameter makes the selector dynamic even where the argument is a constant.
-		x.value = selector.Value{Stage: selector.AtRunTime}
+		x.stage, x.value = selector.AtRunTime, nil
 		for _, t := range e.Tokens {
 			x.noteConstants(call.args[call.key(t.Text)], call.at, binding{})
 		}
@@ -150,8 +165,8 @@ func (b binding) apply(tokens []source.Token) (out []source.Token, bound bool) {
 
 // eval returns the expression's value, given those of some names.
 func (x *expr) eval(lang source.Lang, given func(name string) *big.Int) selector.Value {
-	if x.value.Int != nil {
-		return x.value
+	if x.value != nil {
+		return selector.Value{Stage: x.stage, Int: x.value}
 	}
 	// A scope with no names gives the evaluator the language.
 	at := &host.Stmt{Scope: &host.Scope{File: &host.File{Source: source.NewFile("", "", lang)}}}
@@ -162,7 +177,7 @@ func (x *expr) eval(lang source.Lang, given func(name string) *big.Int) selector
 		return given(name)
 	})
 	if v.Kind == host.Constant {
-		return selector.Value{Stage: x.value.Stage, Int: v.Int}
+		return selector.Value{Stage: x.stage, Int: v.Int}
 	}
-	return selector.Value{Stage: x.value.Stage, Needs: v.Needs}
+	return selector.Value{Stage: x.stage, Needs: v.Needs}
 }

@@ -112,9 +112,7 @@ func (w *finder) menuOf(r *ast.Region) *menu {
 	}
 	for when := range d.ClausesOf(directives.ClauseWhen) {
 		m.variants = append(m.variants, Candidate{When: len(m.variants) + 1, Directive: when.Variant(), Line: w.file.Source.Line(when.Span.Start)})
-		if s := when.Selector(); s != nil {
-			m.exprs.addAll(s, r, binding{})
-		}
+		m.exprs.addAll(when.Selector(), r, binding{})
 	}
 	w.menus[r] = m
 	return m

@@ -16,7 +16,7 @@ type Options struct {
 	// Launch says where a run's target regions go; see [Build.Launch]. If nil, each target gets an answer, and
 	// target_device waits.
 	Launch *Launch
-	Logger *slog.Logger // gets each decision at level Info; nil for none
+	Logger *slog.Logger // gets each decision at debug level; nil for none
 }
 
 // Build describes how a program is compiled.

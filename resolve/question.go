@@ -54,7 +54,7 @@ func (q *question) context(f facts, on *Target) *selector.Context {
 		if x := q.exprs[e]; x != nil {
 			return x.eval(q.lang, given)
 		}
-		return (&expr{value: selector.Value{Stage: selector.InBuild}, tokens: e.Tokens}).eval(q.lang, given)
+		return (&expr{stage: selector.InBuild, tokens: e.Tokens}).eval(q.lang, given)
 	}
 	return c
 }

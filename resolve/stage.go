@@ -203,7 +203,7 @@ func (s *Site) settle() (absent string) {
 }
 
 func (s *Site) trace(logger *slog.Logger, message string, more ...slog.Attr) {
-	if logger == nil || !logger.Enabled(context.Background(), slog.LevelInfo) {
+	if logger == nil || !logger.Enabled(context.Background(), slog.LevelDebug) {
 		return
 	}
 	attrs := []slog.Attr{slog.String("at", s.Position.String()), slog.String("target", s.Target.String())}
@@ -217,5 +217,5 @@ func (s *Site) trace(logger *slog.Logger, message string, more ...slog.Attr) {
 			slog.Any("candidates", candidates), slog.Any("needs", s.Needs),
 		}
 	}
-	logger.LogAttrs(context.Background(), slog.LevelInfo, message, append(attrs, more...)...)
+	logger.LogAttrs(context.Background(), slog.LevelDebug, message, append(attrs, more...)...)
 }

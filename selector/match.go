@@ -87,7 +87,7 @@ func (t *TraitMatch) addUnread(n ast.Node) {
 func (c *Context) Match(s *ast.Selector) Match {
 	var m Match
 	if s == nil {
-		s = &ast.Selector{Sets: []*ast.TraitSet{{}}}
+		s = unread(nil)
 	}
 	for _, set := range s.Sets {
 		m.Traits = c.appendSet(m.Traits, set)

@@ -24,16 +24,22 @@ func Options(metadirective *ast.Directive) []Option {
 	var options []Option
 	for when := range metadirective.ClausesOf(directives.ClauseWhen) {
 		option := Option{Selector: when.Selector()}
+		if option.Selector == nil && len(when.Args) > 0 {
+			option.Selector = unread(when.Args[0])
+		}
 		if when.Variant() == nil {
 			option.Tie = 1 // A written variant goes before an omitted one (OpenMP 6.0, 9.4).
 		}
 		options = append(options, option)
 	}
 	if hidden := metadirective.Clause(0); hidden != nil && len(hidden.Args) > 0 {
-		options = append(options, Option{Selector: &ast.Selector{Sets: []*ast.TraitSet{{Unread: hidden.Args[0]}}}})
+		options = append(options, Option{Selector: unread(hidden.Args[0])})
 	}
 	return options
 }
+
+// unread returns a selector that stands for what could not be read.
+func unread(n ast.Node) *ast.Selector { return &ast.Selector{Sets: []*ast.TraitSet{{Unread: n}}} }
 
 // Status says how far a selection has come.
 type Status uint8
