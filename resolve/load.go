@@ -85,10 +85,7 @@ func (l *loader) directive(text string) *ast.Directive {
 		return nil
 	}
 	// A directive that was broken when it was saved is as broken now, which is no fault of the saved form.
-	d, err := parser.ParseDirective(text, parser.Options{Lang: l.textLang()})
-	if d == nil {
-		l.err = cmp.Or(l.err, fmt.Errorf("cannot read the saved directive %q: %w", text, err))
-	}
+	d, _ := parser.ParseDirective(text, parser.Options{Lang: l.textLang()})
 	return d
 }
 
@@ -96,7 +93,7 @@ func (l *loader) selector(text string) *ast.Selector {
 	if text == "" {
 		return nil
 	}
-	if d := l.directive("declare variant(v) match(" + text + ")"); d != nil && d.Clause(directives.ClauseMatch).Selector() != nil {
+	if d := l.directive("declare variant(v) match(" + text + ")"); d.Clause(directives.ClauseMatch).Selector() != nil {
 		return d.Clause(directives.ClauseMatch).Selector()
 	}
 	return l.unread(text)

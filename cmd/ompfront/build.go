@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/parser"
@@ -56,6 +55,70 @@ func (f buildFlags) build(targets *resolve.Catalog) (b resolve.Build, err error)
 	return b, nil
 }
 
+// project is the build of the files that share a root and a configuration.
+type project struct {
+	targets *resolve.Catalog
+	build   resolve.Build
+	broken  error // the faults of target files, if they did not stop the build
+	err     error
+	told    bool
+}
+
+// projects makes each project's build once. It is safe for parallel use.
+type projects struct {
+	app   *app
+	flags buildFlags
+	mutex sync.Mutex
+	byDir map[string]*project
+}
+
+func (a *app) projects(flags buildFlags) *projects {
+	return &projects{app: a, flags: flags, byDir: map[string]*project{}}
+}
+
+func (ps *projects) at(root string) *project {
+	ps.mutex.Lock()
+	defer ps.mutex.Unlock()
+	p := ps.byDir[root]
+	if p == nil {
+		p = &project{}
+		p.targets, p.broken = resolve.NewCatalog(ps.app.targetFolders(root)...)
+		p.build, p.err = ps.flags.build(p.targets)
+		ps.byDir[root] = p
+	}
+	return p
+}
+
+// of returns the project of a file. It returns nil if the build is wrong, which ends the command at that file.
+func (ps *projects) of(u *unit) *project {
+	p := ps.at(".")
+	u.then = func() error { return ps.report(p) }
+	if p.err != nil {
+		return nil
+	}
+	return p
+}
+
+// report names the project's broken target files, once, and returns what is wrong with its build.
+func (ps *projects) report(p *project) error {
+	if !p.told {
+		for _, err := range faultsOf(p.broken) {
+			if !errors.Is(p.err, err) {
+				ps.app.complain(0, "%v (this file is skipped)", err)
+			}
+		}
+	}
+	p.told = true
+	return p.err
+}
+
+func faultsOf(joined error) []error {
+	if all, ok := joined.(interface{ Unwrap() []error }); ok {
+		return all.Unwrap()
+	}
+	return nil
+}
+
 // vendorOf refuses a slip, but takes a vendor that is merely new.
 func vendorOf(name string) (string, error) {
 	known := selector.StandardNames(directives.TraitVendor)
@@ -74,7 +137,7 @@ func vendorOf(name string) (string, error) {
 func (a *app) targetFolders(root string) []resolve.Folder {
 	names := slices.DeleteFunc(filepath.SplitList(a.getenv("OMPFRONT_TARGET_PATH")), func(name string) bool { return name == "" })
 	names = append(names, filepath.Join(root, ".ompfront", "targets"))
-	if executable, err := a.executable(); err == nil {
+	if executable, err := executable(); err == nil {
 		names = append(names, filepath.Join(filepath.Dir(executable), "ompfront-targets"))
 	}
 	folders := make([]resolve.Folder, len(names))
@@ -92,21 +155,3 @@ func executable() (string, error) {
 	}
 	return filepath.EvalSymlinks(name)
 }
-
-// wholeFile parses a unit's file again with all its host code, if it has anything to select. Calls matter then.
-func (a *app) wholeFile(u *unit) (*ast.File, error) {
-	for r := range u.file.Regions() {
-		if name := r.Directive.Name; u.options.OnlyOpenMP && (name.Category() == directives.Meta ||
-			name.Is(directives.DeclareVariant) || name.Is(directives.BeginDeclareVariant)) {
-			u.options.OnlyOpenMP = false
-			if f, err := u.reparse(a.ctx, []byte(u.file.Source.Content())); f == nil {
-				return nil, err
-			} else {
-				return f, nil
-			}
-		}
-	}
-	return u.file, nil
-}
-
-var _ sync.Once

@@ -67,6 +67,9 @@ func facts(file *source.File, r *ast.Region) []string {
 	default:
 		facts = append(facts, fmt.Sprintf("lines %d-%d", body.Line, body.EndLine))
 	}
+	if levels := r.Levels(); levels.Parallel[1] > 1 || levels.Active != levels.Parallel {
+		facts = append(facts, fmt.Sprintf("parallel level %s (%s active)", between(levels.Parallel), between(levels.Active)))
+	}
 	if r.Stmt.Cond != nil {
 		facts = append(facts, "#if "+r.Stmt.Cond.String())
 	}
@@ -74,6 +77,13 @@ func facts(file *source.File, r *ast.Region) []string {
 		facts = append(facts, "broken")
 	}
 	return facts
+}
+
+func between(bounds [2]int) string {
+	if bounds[0] == bounds[1] {
+		return fmt.Sprint(bounds[0])
+	}
+	return fmt.Sprintf("%d-%d", bounds[0], bounds[1])
 }
 
 // categoryOf calls a directive that is not known a utility: as far as can be told, it governs nothing.

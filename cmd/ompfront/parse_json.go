@@ -8,23 +8,25 @@ import (
 
 // directiveRecord is one line of "parse --format json". Its fields are kept for good; see docs/command.md.
 type directiveRecord struct {
-	File      string          `json:"file"`
-	Line      int             `json:"line"`
-	Column    int             `json:"column"`
-	EndLine   int             `json:"end_line"`
-	EndColumn int             `json:"end_column"`
-	Name      string          `json:"name"`
-	Category  string          `json:"category"`
-	Text      string          `json:"text"`
-	Leaves    []string        `json:"leaves,omitempty"`
-	Arguments []string        `json:"arguments,omitempty"`
-	Clauses   []clauseRecord  `json:"clauses"`
-	Variants  []variantRecord `json:"variants,omitempty"`
-	LoopDepth int             `json:"loop_depth,omitempty"`
-	Body      *lineRange      `json:"body,omitempty"`
-	Function  string          `json:"function,omitempty"`
-	Condition string          `json:"condition,omitempty"`
-	Broken    bool            `json:"broken,omitempty"`
+	File           string          `json:"file"`
+	Line           int             `json:"line"`
+	Column         int             `json:"column"`
+	EndLine        int             `json:"end_line"`
+	EndColumn      int             `json:"end_column"`
+	Name           string          `json:"name"`
+	Category       string          `json:"category"`
+	Text           string          `json:"text"`
+	Leaves         []string        `json:"leaves,omitempty"`
+	Arguments      []string        `json:"arguments,omitempty"`
+	Clauses        []clauseRecord  `json:"clauses"`
+	Variants       []variantRecord `json:"variants,omitempty"`
+	LoopDepth      int             `json:"loop_depth,omitempty"`
+	Body           *lineRange      `json:"body,omitempty"`
+	ParallelLevels [2]int          `json:"parallel_levels"`
+	ActiveLevels   [2]int          `json:"active_levels"`
+	Function       string          `json:"function,omitempty"`
+	Condition      string          `json:"condition,omitempty"`
+	Broken         bool            `json:"broken,omitempty"`
 }
 
 type clauseRecord struct {
@@ -64,6 +66,8 @@ func recordOf(f *ast.File, r *ast.Region) directiveRecord {
 		Clauses: make([]clauseRecord, len(d.Clauses)), Body: bodyLines(f.Source, r),
 		Condition: r.Stmt.Cond.String(), Broken: d.Broken,
 	}
+	levels := r.Levels()
+	record.ParallelLevels, record.ActiveLevels = levels.Parallel, levels.Active
 	if d.Name.IsCompound() {
 		for _, leaf := range d.Name.Leaves() {
 			record.Leaves = append(record.Leaves, directives.NameOf(d.Lang, leaf).String())

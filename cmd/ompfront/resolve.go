@@ -1,0 +1,234 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/resolve"
+)
+
+type resolveCmd struct {
+	inputFlags
+	buildFlags
+	Set     []string `sep:"none" group:"Run" placeholder:"NAME=VALUE" help:"Give a variable, template parameter or unseen macro an integer or logical value."`
+	Device  string   `group:"Run" placeholder:"NAME" help:"Show what runs on a machine with this device."`
+	Offload string   `group:"Run" placeholder:"POLICY" help:"default, disabled or mandatory (default: OMP_TARGET_OFFLOAD)."`
+	Explain bool     `help:"Say why each variant wins, loses or waits."`
+	Format  string   `enum:"text,json,saved" default:"text" help:"Write text, json (one object a line), or saved sites for --saved."`
+	Saved   string   `placeholder:"FILE" help:"Finish the sites in this file, which --format saved wrote, instead of reading source."`
+}
+
+// resolver is one run of the command.
+type resolver struct {
+	*resolveCmd
+	app      *app
+	projects *projects
+	values   map[string]*big.Int
+	policy   resolve.Offload
+
+	launched map[string]bool // the sentences about launches that have been written
+	printed  bool            // some site has been written
+}
+
+// errCannotOffload ends the command once the reason is written.
+var errCannotOffload = errors.New("cannot offload")
+
+func (c *resolveCmd) Run(a *app) (err error) {
+	r := &resolver{resolveCmd: c, app: a, projects: a.projects(c.buildFlags), launched: map[string]bool{}}
+	if r.values, err = parseValues(c.Set); err != nil {
+		return err
+	}
+	if c.Offload != "" {
+		if err := r.policy.UnmarshalText([]byte(c.Offload)); err != nil {
+			return fmt.Errorf("--offload: %w", err)
+		}
+	} else if err := r.policy.UnmarshalText([]byte(cmp.Or(a.getenv("OMP_TARGET_OFFLOAD"), "default"))); err != nil {
+		a.complain(0, "OMP_TARGET_OFFLOAD is ignored: %v", err)
+	}
+	if c.Saved != "" {
+		err = r.finishSaved()
+	} else {
+		err = a.eachFile(&c.inputFlags, job{work: r.file})
+	}
+	if errors.Is(err, errCannotOffload) {
+		return nil
+	}
+	if err == nil && !r.printed && c.Format == "text" && a.status == 0 {
+		fmt.Fprintln(a.stdout, "no metadirective and no call of a function with variants was found")
+	}
+	return err
+}
+
+func parseValues(settings []string) (map[string]*big.Int, error) {
+	values := map[string]*big.Int{}
+	for _, setting := range settings {
+		name, text, _ := strings.Cut(setting, "=")
+		name, text = strings.TrimSpace(name), strings.ToLower(strings.TrimSpace(text))
+		n, ok := new(big.Int).SetString(text, 0)
+		if i := slices.Index([]string{"false", "true", ".false.", ".true."}, text); i >= 0 {
+			n, ok = big.NewInt(int64(i%2)), true
+		}
+		if !ok || name == "" {
+			return nil, fmt.Errorf("--set %s: want NAME=VALUE, where the value is an integer, true or false", setting)
+		}
+		values[name] = n
+	}
+	return values, nil
+}
+
+// options returns what the later stages know in a project.
+func (r *resolver) options(p *project) (o resolve.Options, err error) {
+	o = resolve.Options{Build: p.build, Values: r.values, Logger: r.app.logger}
+	var device *resolve.Target
+	switch {
+	case r.Device != "":
+		if device, err = p.targets.Find(r.Device); err != nil {
+			return o, fmt.Errorf("--device: %w", err)
+		}
+	case r.policy == resolve.OffloadDisabled:
+	case r.policy == resolve.OffloadMandatory && r.Offload != "" && len(p.build.Images()) == 0: // No device would help.
+	default:
+		return o, nil
+	}
+	o.Launch, err = p.build.Launch(device, r.policy)
+	return o, err
+}
+
+// announce says once where target regions run. Its error ends the command.
+func (r *resolver) announce(p *project, launch *resolve.Launch, err error) error {
+	if err := r.projects.report(p); err != nil {
+		return err
+	}
+	if errors.Is(err, resolve.ErrNoImages) || errors.Is(err, resolve.ErrNoMatch) {
+		r.app.complain(exitErrors, "%v", err)
+		return errCannotOffload
+	}
+	if launch != nil && !r.launched[launch.Reason] {
+		if r.launched[launch.Reason] = true; r.Format == "text" {
+			r.print([]byte(printable(launch.Reason) + "\n"))
+		} else {
+			r.app.complain(0, "%s", launch.Reason)
+		}
+	}
+	return err
+}
+
+// print writes a block of output, with a blank line between blocks of text.
+func (r *resolver) print(block []byte) {
+	if len(block) == 0 {
+		return
+	}
+	if r.printed && r.Format == "text" {
+		fmt.Fprintln(r.app.stdout)
+	}
+	r.printed = true
+	_, _ = r.app.stdout.Write(block) // a failure stays with the writer, and is reported at the end
+}
+
+func (r *resolver) file(u *unit) error {
+	p := r.projects.of(u)
+	if p == nil {
+		return nil
+	}
+	var out bytes.Buffer
+	o, err := r.options(p)
+	u.then = func() error {
+		err := r.announce(p, o.Launch, err)
+		r.print(out.Bytes())
+		return err
+	}
+	if err != nil {
+		return nil //nolint:nilerr // It is reported in the files' order.
+	}
+	r.app.showErrors(u, u.file.Diagnostics)
+	early := resolve.Options{Build: resolve.Build{Requires: o.Requires, TargetTrait: o.TargetTrait}, Logger: o.Logger}
+	return r.write(&out, resolve.File(u.file, early), o)
+}
+
+// write finishes the sites of one file, and writes the answers.
+func (r *resolver) write(w io.Writer, sites []*resolve.Site, o resolve.Options) error {
+	var rows []siteRow
+	var answers []*resolve.Site
+	for _, s := range sites {
+		if row := (siteRow{s, s.Finish(o)}); len(row.answers) > 0 {
+			rows, answers = append(rows, row), append(answers, row.answers...)
+		}
+	}
+	if r.Format == "text" && !r.Explain && len(rows) > 0 {
+		writeTable(w, rows, o.Build, r.bold)
+		return nil
+	}
+	for i, s := range answers {
+		var err error
+		switch r.Format {
+		case "json":
+			err = writeJSON(w, siteRecordOf(s, r.Explain))
+		case "saved":
+			err = writeJSON(w, s)
+		default:
+			if i > 0 {
+				fmt.Fprintln(w)
+			}
+			writeExplanation(w, s, r.bold)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *resolver) bold(text string) string {
+	if r.app.outColor {
+		return "\x1b[1m" + text + "\x1b[0m"
+	}
+	return text
+}
+
+// finishSaved reads saved sites, one a line, and writes their answers file by file.
+func (r *resolver) finishSaved() error {
+	switch {
+	case len(r.Paths) > 0:
+		return errors.New("--saved takes the place of source files; give one or the other")
+	case len(r.Requires) > 0 || r.TargetTrait != "":
+		return errors.New("--requires and --target-trait need the source; give them when the sites are saved")
+	}
+	p := r.projects.at(".")
+	o, err := r.options(p)
+	if err := r.announce(p, o.Launch, err); err != nil {
+		return err
+	}
+	in := &unit{found: found{name: r.Saved, named: true}, stdin: r.Saved == "-"}
+	content, err := r.app.read(r.app.ctx, in)
+	if err != nil {
+		return err
+	}
+	var files [][]*resolve.Site
+	for i, line := range strings.Split(content, "\n") {
+		s := new(resolve.Site)
+		if strings.TrimSpace(line) == "" {
+			continue
+		} else if err := s.UnmarshalJSON([]byte(line)); err != nil {
+			r.app.complain(exitErrors, "%s:%d: %v", r.Saved, i+1, err)
+			continue
+		}
+		if len(files) == 0 || files[len(files)-1][0].Position.File != s.Position.File {
+			files = append(files, nil)
+		}
+		files[len(files)-1] = append(files[len(files)-1], s)
+	}
+	for _, sites := range files {
+		var out bytes.Buffer
+		if err := r.write(&out, sites, o); err != nil {
+			return err
+		}
+		r.print(out.Bytes())
+	}
+	return r.app.ctx.Err()
+}
