@@ -72,6 +72,9 @@ func (p *printer) print(e *Expr, negated bool) phrase {
 		text := p.print(e.x, false).at(bindsAsOr) + " || " + p.print(e.y, false).at(bindsAsOr)
 		return phrase{text, bindsAsOr}.negatedIf(negated)
 	case opAnd, opArm:
+		if e.x == nil && e.prev == nil {
+			return p.print(e.y, negated)
+		}
 		return p.conjunction(e).negatedIf(negated)
 	case opDefined:
 		return phrase{"defined(" + e.text + ")", bindsAsOperand}.negatedIf(negated)

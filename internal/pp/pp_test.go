@@ -127,7 +127,7 @@ func TestConditions(t *testing.T) {
 		{"#ifndef G | #define G | a | #else | b | #endif", "a [!defined(G)] | b [defined(G)]"},
 		{"#ifndef X | #include <x.h> | #ifdef X | a | #endif | #endif", "a [!defined(X) && defined(X)]"},
 		{`#undef X | #include "gone.h" | #ifdef X | a | #endif`, "a [defined(X)]"},
-		{"#if __has_include(<omp.h>) | a | #endif", "a [__has_include(< omp . h >)]"},
+		{"#if __has_include(<omp.h>) | a | #endif", "a [__has_include(<omp.h>)]"},
 		{"#if V(1, 2) > 3 | a | #endif | #if 1 + | b | #endif", "a [V(1, 2) > 3] | b [1 +]"},
 		{"#if -1 > 0u && 'a' == 97 /* c */ && \\\n true | a | #endif", "a"},
 		{`#define X 1 | #pragma push_macro("X") | #undef X | X | #pragma pop_macro("X") | X`, "X | 1"},

@@ -1,0 +1,105 @@
+package config
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/ompfront/ompfront/directives"
+)
+
+func TestEveryKey(t *testing.T) {
+	got, err := Parse(filepath.Join("p", Name), []byte("\ufeff"+`version = 1
+std = 5.0
+select = ["default", "a"]
+ignore = ["b"]
+strict = true
+compiler = "gcc-16"
+throws = ["CHECK"]
+exclude = ["third_party/**"]
+define = ["N=4"]
+undefine = ["GPU"]
+include = ["inc/x"]
+compile-commands = "build"
+fixed-line-length = 132
+fmt = {width = 80, keyword-case = "upper"}
+[build]
+targets = ["x86_64", "sm_80"]
+vendor = "llvm"
+requires = ["unified_address"]
+target-trait = "offloaded"
+`))
+	want := &Config{
+		Path: filepath.Join("p", Name), Std: directives.V5_0, Select: []string{"default", "a"}, Ignore: []string{"b"},
+		Strict: true, Compiler: "gcc-16", Throws: []string{"CHECK"}, Exclude: []string{"third_party/**"},
+		Define: []string{"N=4"}, Undefine: []string{"GPU"}, Include: []string{filepath.Join("p", "inc", "x")},
+		CompileCommands: filepath.Join("p", "build"), FixedLineLength: 132,
+	}
+	want.Fmt.Width, want.Fmt.KeywordCase = 80, "upper"
+	want.Build.Targets, want.Build.Requires = []string{"x86_64", "sm_80"}, []string{"unified_address"}
+	want.Build.Vendor, want.Build.TargetTrait = "llvm", "offloaded"
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Config{})); err != nil || diff != "" {
+		t.Fatal(err, diff)
+	}
+	if blame := got.Blame("build.vendor", errors.New("no")); blame.Line != 17 {
+		t.Errorf("got %v", blame)
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for content, want := range map[string]string{
+		"\nselct = []\naaa = 1":             `c:2: unknown key "selct"; did you mean "select"?`,
+		"width = 80":                        `c:1: unknown key "width"; it belongs under [fmt]`,
+		"[fmt]\n\nstrict = true":            `c:3: unknown key "fmt.strict"; "strict" belongs before the first table`,
+		"# c\n[zzz.a.b]":                    `c:2: unknown key "zzz"; the keys are build, `,
+		"new = 1\nversion = 2":              "c:2: version: found 2, but this ompfront reads version 1",
+		"strict = 'yes'":                    `c:1: strict: found "yes", want true or false`,
+		"select = 'a'":                      `c:1: select: found "a", want a list of strings`,
+		"ignore = [1]":                      "c:1: ignore: found 1, want a string",
+		"std = '7.0'":                       "c:1: std: ",
+		"std = 5.25":                        "c:1: std: ",
+		"\nfmt.width = -1":                  "c:2: fmt.width: found -1, want a whole number from 1",
+		"\nfmt = {keyword-case = 'up'}":     `c:2: fmt.keyword-case: found "up", want "keep" or "lower" or "upper"`,
+		"[[build]]":                         "c:1: build: found a list, want a table",
+		"exclude = ['[a']":                  `c:1: exclude: a bracket or brace in "[a" is not closed`,
+		"define = ['-DX']":                  `c:1: define: found "-DX", want one that starts with a macro's name`,
+		"strict = true\nstd = ":             "c:2: ",
+		"strict = true\nstrict = false":     "c:2: ",
+		"x = " + strings.Repeat("[", 1<<20): "c:1: ",
+	} {
+		if _, err := Parse("c", []byte(content)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", content, err, want)
+		}
+	}
+}
+
+func TestFind(t *testing.T) {
+	top := t.TempDir()
+	for name, content := range map[string]string{
+		"p/" + Name: "strict = true", "p/sub/.git": "", "bad/" + Name: "x = 1", "odd/" + Name + "/x": "",
+		"big/" + Name: strings.Repeat(" ", maxBytes+1),
+	} {
+		path := filepath.Join(top, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var finder Finder
+	for dir, root := range map[string]string{"p": "p", "p/a/b": "p", "p/sub/a": "p/sub"} {
+		got, err := finder.Find(filepath.Join(top, dir))
+		if err != nil || got.Root != filepath.Join(top, root) || !got.Config.Strict {
+			t.Errorf("%s: got %+v, %v", dir, got, err)
+		}
+	}
+	for _, dir := range []string{"bad", "odd", "big"} {
+		_, first := finder.Find(filepath.Join(top, dir))
+		if _, second := finder.Find(filepath.Join(top, dir, "a")); first == nil || !errors.Is(second, first) {
+			t.Errorf("%s: got %v and %v", dir, first, second)
+		}
+	}
+}

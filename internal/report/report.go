@@ -1,0 +1,180 @@
+// Package report writes diagnostics as text, JSON lines, SARIF or GitHub annotations.
+//
+// [Style.Render] turns one file's diagnostics into a [Batch], and may run for many files at once. A [Writer]
+// then joins the batches in order.
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Format is the name of an output format. Any other name stands for Text.
+type Format string
+
+// The formats.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	SARIF  Format = "sarif"
+	GitHub Format = "github"
+)
+
+// Style says how diagnostics are written.
+type Style struct {
+	Format Format
+	Color  bool // for Text
+}
+
+// Batch is the rendered diagnostics of one file.
+type Batch struct {
+	Bytes []byte
+	Tally Tally
+}
+
+// Render renders one file's diagnostics. If code is not nil, its #line directives give presumed places too.
+func (s Style) Render(found source.Diagnostics, code *host.File) Batch {
+	b := Batch{Tally: Tally{Files: 1}}
+	var columns columnCounter
+	for _, d := range found {
+		if d.File == nil {
+			d.File = source.NewFile("", "", source.C)
+		}
+		b.Tally.count(d)
+		switch s.Format {
+		case JSON:
+			b.Bytes = append(AppendJSON(b.Bytes, recordOf(d, code)), '\n')
+		case SARIF:
+			b.Bytes = AppendJSON(append(b.Bytes, resultSeparator...), columns.result(d))
+		case GitHub:
+			b.Bytes = columns.appendAnnotation(b.Bytes, d)
+		default:
+			b.Bytes = s.appendText(b.Bytes, d, code)
+		}
+	}
+	return b
+}
+
+// fileOf returns the file of a related place.
+func fileOf(r source.Related, d source.Diagnostic) *source.File {
+	if r.File != nil {
+		return r.File
+	}
+	return d.File
+}
+
+// presumed returns the place that a compiler would give a diagnostic, if #line directives move it.
+func presumed(d source.Diagnostic, code *host.File) (file string, line int, ok bool) {
+	if code == nil || code.Source != d.File {
+		return "", 0, false
+	}
+	return code.Presumed(d.Span.Start)
+}
+
+// Tally counts files and their diagnostics.
+type Tally struct {
+	Files, Errors, Warnings, Notes int
+	Fixable                        int // those with a safe fix
+}
+
+func (t *Tally) count(d source.Diagnostic) {
+	switch d.Severity {
+	case source.Error:
+		t.Errors++
+	case source.Warning:
+		t.Warnings++
+	default:
+		t.Notes++
+	}
+	if d.Fix != nil && d.Fix.Safe {
+		t.Fixable++
+	}
+}
+
+func (t *Tally) add(u Tally) {
+	*t = Tally{t.Files + u.Files, t.Errors + u.Errors, t.Warnings + u.Warnings, t.Notes + u.Notes, t.Fixable + u.Fixable}
+}
+
+// String returns the summary line, such as "1 error and 2 warnings in 14 files; --fix mends 1".
+func (t Tally) String() string {
+	var parts []string
+	for _, count := range []struct {
+		n    int
+		noun string
+	}{{t.Errors, "error"}, {t.Warnings, "warning"}, {t.Notes, "note"}} {
+		if count.n > 0 {
+			parts = append(parts, counted(count.n, count.noun))
+		}
+	}
+	text := "no findings"
+	if last := len(parts) - 1; last == 0 {
+		text = parts[0]
+	} else if last > 0 {
+		text = strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	if text += " in " + counted(t.Files, "file"); t.Fixable > 0 {
+		text += fmt.Sprintf("; --fix mends %d", t.Fixable)
+	}
+	return text
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Tool describes the checker to readers of SARIF.
+type Tool struct {
+	Version string
+	Rules   []Rule
+}
+
+// Rule describes one diagnostic code.
+type Rule struct {
+	Code, Summary, Doc string
+	Severity           source.Severity // the usual one; zero if there is none
+}
+
+// Writer joins batches into one report.
+type Writer struct {
+	Tally Tally // of all that was written
+
+	w       io.Writer
+	format  Format
+	started bool
+}
+
+// NewWriter returns a writer for batches that were rendered in the given format.
+func NewWriter(w io.Writer, format Format) *Writer { return &Writer{w: w, format: format} }
+
+// Write adds one file's diagnostics.
+func (w *Writer) Write(b Batch) error {
+	if w.Tally.add(b.Tally); len(b.Bytes) == 0 {
+		return nil
+	}
+	if w.format == SARIF && !w.started {
+		b.Bytes = append([]byte(sarifStart), b.Bytes[len(","):]...)
+	}
+	w.started = true
+	_, err := w.w.Write(b.Bytes)
+	return err
+}
+
+// Close ends the report. Only SARIF has an end, and only it describes the tool.
+func (w *Writer) Close(tool Tool) error {
+	if w.format != SARIF {
+		return nil
+	}
+	var end []byte
+	if !w.started {
+		end = []byte(sarifStart)
+	}
+	_, err := w.w.Write(appendSARIFEnd(end, tool))
+	return err
+}
