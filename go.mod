@@ -17,6 +17,7 @@ require (
 	github.com/alecthomas/participle/v2 v2.1.4 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
 )
 
 tool golang.org/x/tools/cmd/stringer
