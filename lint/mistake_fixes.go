@@ -21,7 +21,7 @@ func suggestion(p *Pass, message string, edits ...rewrite.Edit) *source.Fix {
 }
 
 func addingClause(p *Pass, r *ast.Region, text string) *source.Fix {
-	if text == "" || r.Directive.Category() == directives.Meta {
+	if r.Directive.Category() == directives.Meta {
 		return nil
 	}
 	clauses, err := rewrite.ParseClauses(r, text)
@@ -51,9 +51,9 @@ func relisting(p *Pass, site Site, clause *ast.Clause, item *ast.Item, text stri
 // mostRelisted bounds the lists that a fix rewrites, since each of their items may get a fix of its own.
 const mostRelisted = 200
 
-func (s *study) makingFirstprivate(site Site, v *sharing.Variable) *source.Fix {
-	text := "firstprivate(" + v.Name + ")"
-	if v.Clause.Kind != directives.ClausePrivate {
+// listing gives a variable a clause, whose text is given, in place of any private or shared clause that lists it.
+func (s *study) listing(site Site, v *sharing.Variable, text string) *source.Fix {
+	if v.How != sharing.Explicit || v.Attribute == sharing.Lastprivate {
 		return addingClause(s.Pass, site.Region, text)
 	}
 	if len(v.Clause.Args) <= mostRelisted {
@@ -64,6 +64,16 @@ func (s *study) makingFirstprivate(site Site, v *sharing.Variable) *source.Fix {
 		}
 	}
 	return nil
+}
+
+func (s *study) mending(r race) *source.Fix {
+	switch {
+	case r.clause == "":
+		return nil
+	case r.on != r.site.Region:
+		return addingClause(s.Pass, r.on, r.clause)
+	}
+	return s.listing(r.site, r.variable, r.clause)
 }
 
 func mappingBothWays(p *Pass, site Site, m mapping) *source.Fix {

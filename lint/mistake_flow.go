@@ -44,8 +44,9 @@ func (s *study) flowOf(site Site) *flow {
 		variables: map[string]*sharing.Variable{}, perThread: map[string]bool{},
 	}
 	for _, v := range s.environment(site).Variables {
-		f.variables[s.fold(v.Name)] = v
-		f.perThread[s.fold(v.Name)] = v.Attribute == sharing.Threadprivate
+		if name := s.fold(v.Name); f.variables[name] == nil || !v.Local {
+			f.variables[name], f.perThread[name] = v, v.Attribute == sharing.Threadprivate
+		}
 	}
 	var start standing
 	if site.Directive.Category() == directives.Looping {
@@ -109,7 +110,7 @@ func (f *flow) statement(s *host.Stmt, at standing) standing {
 	tokens := s.Tokens()
 	asks := f.namesThread(tokens)
 	f.asksThread = f.asksThread || asks
-	if f.firstMacro == nil && looksLikeMacro(s) {
+	if f.firstMacro == nil && s.Kind == host.Opaque {
 		f.firstMacro = s
 	}
 	inner := at
@@ -119,7 +120,7 @@ func (f *flow) statement(s *host.Stmt, at standing) standing {
 	case host.Function, host.Unit:
 		inner.apart, inner.inLambda = true, true
 	case host.Opaque:
-		at.apart, inner.apart = true, true
+		at.apart, inner.apart = at.apart || !isMacroCall(s), true
 	case host.Switch, host.While, host.Branch:
 		inner.conditional, inner.apart = true, at.apart || asks || s.Kind == host.Switch && f.isCounter(tokens, at)
 	case host.Simple, host.Declaration:
@@ -266,7 +267,7 @@ var (
 
 // locksAfter reports whether a lock is held after a statement's head.
 func locksAfter(s *host.Stmt, tokens []source.Token, before bool) bool {
-	macro := looksLikeMacro(s)
+	macro := s.Kind == host.Opaque
 	for i, t := range tokens {
 		called := i+1 < len(tokens) && tokens[i+1].Text == "("
 		if t.Kind != source.Ident || !called && !macro && s.Kind != host.Declaration {

@@ -24,12 +24,13 @@ const (
 
 // race is a variable that threads write at the same time.
 type race struct {
-	kind    raceKind
-	site    Site
-	write   sharing.Use
-	message string
-	clause  string      // the clause that mends it, if one does
-	on      *ast.Region // where the clause belongs
+	kind     raceKind
+	site     Site
+	variable *sharing.Variable
+	write    sharing.Use
+	message  string
+	clause   string      // the clause that mends it, if one does
+	on       *ast.Region // where the clause belongs
 }
 
 type races []race
@@ -39,7 +40,7 @@ func reportRaces(kind raceKind) func(*Pass) {
 		for _, r := range Memo(p, findRaces) {
 			if r.kind == kind {
 				p.Report(source.Diagnostic{
-					Span: r.write.Span, Message: r.message, Fix: addingClause(p, r.on, r.clause),
+					Span: r.write.Span, Message: r.message, Fix: studyOf(p).mending(r),
 					Related: relatedDirective(r.site, "in this construct"),
 				})
 			}
@@ -92,7 +93,11 @@ func makesTeam(d *ast.Directive) bool {
 func (s *study) mayRace(site Site, v *sharing.Variable) bool {
 	d := v.Decl
 	switch {
-	case d == nil || !d.IsVariable() || v.Doubt != sharing.Sure && v.Doubt != sharing.UnseenCaller:
+	case d == nil || !d.IsVariable():
+		return false
+	case v.Doubt != sharing.Sure && v.Doubt != sharing.UnseenCaller && v.Doubt != sharing.UnseenMacro: // flow judges macros
+		return false
+	case v.Doubt == sharing.UnseenMacro && !makesTeam(site.Directive):
 		return false
 	case makesTeam(site.Directive):
 		if v.Attribute != sharing.Shared {
@@ -139,7 +144,7 @@ func (s *study) isAtomicType(d *host.Decl) bool {
 func (f *flow) raceOn(site Site, v *sharing.Variable) (race, bool) {
 	var writes []sharing.Use
 	for _, use := range v.Uses {
-		if use.Unsure && looksLikeMacro(use.Stmt) { // the macro may declare the variable anew
+		if use.Stmt.Kind == host.Opaque { // the macro may declare the variable anew
 			break
 		}
 		if use.Access&host.Write != 0 && !use.Unsure && f.at[use.Stmt].racing() && f.writesOnePlace(v, use) {
@@ -150,12 +155,9 @@ func (f *flow) raceOn(site Site, v *sharing.Variable) (race, bool) {
 		return race{}, false
 	}
 	r := f.classify(site, v, writes)
-	r.site, r.on = site, site.Region
+	r.site, r.variable, r.on = site, v, site.Region
 	if loop := f.at[r.write.Stmt].loop; loop != nil && r.write.Clause == nil && site.Directive.Name.Last() == directives.Parallel {
 		r.on = loop
-	}
-	if r.on == site.Region && len(v.Clauses) > 0 || v.Local {
-		r.clause = "" // it would clash
 	}
 	// Compilers keep a temporary in a SIMD loop apart by themselves.
 	return r, makesTeam(site.Directive) || !site.Directive.Name.Has(directives.Simd) || r.kind == accumulator
@@ -204,7 +206,9 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 	name, who := v.Name, workersOf(site.Directive)
 	with := func(kind raceKind, write sharing.Use, clause, format string) race {
 		message := fmt.Sprintf(format, name, who)
-		if clause != "" {
+		if v.Local {
+			message, clause = message+", since it is static", ""
+		} else if clause != "" {
 			message += "; it needs `" + clause + "`"
 		}
 		return race{kind: kind, write: write, message: message, clause: clause}
@@ -223,7 +227,7 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 	if varying < 0 {
 		return with(statusFlag, writes[0], "", "the shared variable `%s` is set by several %s without `atomic`")
 	}
-	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 })
+	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 || u.Part })
 	if read && first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing() {
 		return with(overwritten, first, private, "`%s` is a temporary, but is shared by all %s")
 	}

@@ -34,7 +34,8 @@ func checkThrows(p *Pass) {
 		}
 		framed := false // by a macro that may hide "try {"
 		site.Region.Body.Inspect(func(stmt *host.Stmt) bool {
-			framed = framed || stmt.Kind == host.Opaque
+			framed = framed || stmt.Kind == host.Opaque &&
+				(!isMacroCall(stmt) || containsAnyOf(p.File.Source.Slice(stmt.Head), []string{"TRY", "BEGIN"}))
 			if what := s.thrower(stmt); what != "" && !framed && s.leaves(stmt, site.Region) {
 				p.Report(source.Diagnostic{
 					Span: stmt.Head, Related: relatedDirective(site, "the construct starts here"),
@@ -79,13 +80,6 @@ func (s *study) leaves(stmt *host.Stmt, r *ast.Region) bool {
 		if stmt.Parent.Kind == host.Try && stmt == stmt.Parent.Body[0] {
 			return false
 		}
-		// A pair of macros with semicolons may stand for "try {" and "} catch".
-		if slices.ContainsFunc(stmt.Parent.Body[:min(len(stmt.Parent.Body), 4)], func(before *host.Stmt) bool {
-			return before.Span.Start < stmt.Span.Start && looksLikeMacro(before) &&
-				containsAnyOf(s.File.Source.Slice(before.Head), []string{"TRY", "BEGIN"})
-		}) {
-			return false
-		}
 	}
 	return true
 }
@@ -106,7 +100,7 @@ func checkUnusedOrdered(p *Pass) {
 			return involved || !slices.Contains(plainFunctions, name) && !strings.HasPrefix(name, "omp_")
 		}
 		if !s.holdsLeaf(site.Region, directives.Ordered) && !s.calls(site.Region.Body, mayOrder) &&
-			!slices.ContainsFunc(slices.Collect(site.Region.Body.All()), looksLikeMacro) {
+			!slices.ContainsFunc(slices.Collect(site.Region.Body.All()), func(s *host.Stmt) bool { return s.Kind == host.Opaque }) {
 			p.Reportf(clause.Span, "the loop has no `ordered` construct, so this clause orders nothing")
 		}
 	}

@@ -158,17 +158,11 @@ func (s *study) holdsLeaf(r *ast.Region, leaves ...directives.Kind) bool {
 	return false
 }
 
-// looksLikeMacro reports whether a statement is, or may be, only the use of a macro that is not seen.
-func looksLikeMacro(s *host.Stmt) bool {
-	if s.Kind != host.Simple || s.Lang().IsFortran() {
-		return s.Kind == host.Opaque
-	}
-	tokens := s.Tokens()
-	if len(tokens) == 0 || tokens[0].Kind != source.Ident || tokens[0].Text != strings.ToUpper(tokens[0].Text) {
-		return false
-	}
-	return len(tokens) == 1 || tokens[1].Text == "(" && tokens[len(tokens)-1].Text == ")" &&
-		s.Scope.Lookup(tokens[0].Text, s.Span.Start) == nil
+// isMacroCall reports whether an unseen macro is used as a function is, with arguments and a semicolon. Such a
+// macro is unlikely to be a directive, or to open a block.
+func isMacroCall(s *host.Stmt) bool {
+	text := s.Scope.File.Source.Slice(s.Span)
+	return s.Kind == host.Opaque && !s.Partial && len(s.Body) == 0 && strings.HasSuffix(text, ");") && !strings.HasSuffix(text, "();")
 }
 
 // isPlainData reports whether a variable is a number, a truth value or a C pointer, or an array of them: something

@@ -73,7 +73,7 @@ func (s *study) repeatedLoop(site Site) *host.Stmt {
 		return nil
 	}
 	f := s.flowOf(site)
-	if f.tellsApart(site) || f.firstMacro != nil && f.firstMacro.Kind == host.Opaque || f.callsInvolved(site.Region) {
+	if f.tellsApart(site) || f.firstMacro != nil || f.callsInvolved(site.Region) {
 		return nil
 	}
 	for _, loop := range loops {
@@ -217,7 +217,7 @@ func (s *study) mayBeEnclosedUnseen(r *ast.Region) bool {
 	if !known {
 		for stmt := range r.Func().Stmt.Body.All() {
 			isInclude := s.lang.IsFortran() && strings.HasPrefix(s.fold(s.File.Source.Slice(stmt.Head)), "include")
-			if stmt.Kind == host.Opaque && !isInclude || stmt.Kind == host.Directive && s.File.RegionOf(stmt).Directive.Name.IsZero() {
+			if stmt.Kind == host.Opaque && !isInclude && !isMacroCall(stmt) || stmt.Kind == host.Directive && s.File.RegionOf(stmt).Directive.Name.IsZero() {
 				hidden = stmt
 				break
 			}

@@ -28,7 +28,7 @@ func checkPrivateReads(p *Pass) {
 				p.Report(source.Diagnostic{
 					Span: read.Span, Related: []source.Related{{Span: v.Clause.Span, Message: "this clause makes the copy"}},
 					Message: fmt.Sprintf("the private copy of `%s` is read before it is set; `firstprivate` would give it the original's value", v.Name),
-					Fix:     s.makingFirstprivate(site, v),
+					Fix:     s.listing(site, v, "firstprivate("+v.Name+")"),
 				})
 			}
 		}
@@ -216,7 +216,7 @@ func (s *study) mayBeSetUnseen(f *host.Func) bool {
 	hides, ok := known[f]
 	if !ok {
 		for stmt := range f.Stmt.Body.All() {
-			hides = hides || stmt.Kind == host.Contains || looksLikeMacro(stmt)
+			hides = hides || stmt.Kind == host.Contains || stmt.Kind == host.Opaque
 		}
 		known[f] = hides
 	}

@@ -173,9 +173,15 @@ func (k *collector) item(s *host.Stmt, clause *ast.Clause, item *ast.Item, acces
 	k.add(Use{use, s, clause})
 }
 
+// unevaluated has the clauses whose arguments are constants, or name counters only to give a distance.
+var unevaluated = []directives.ClauseKind{
+	directives.ClauseCollapse, directives.ClauseOrdered, directives.ClauseSafelen, directives.ClauseSimdlen,
+	directives.ClauseHint, directives.ClausePartial, directives.ClausePermutation, directives.ClauseDoacross,
+}
+
 func (k *collector) expressions(s *host.Stmt, clause *ast.Clause, sure bool) {
-	if clause.Kind == directives.ClauseDoacross || clause.Modifier(directives.ModDependenceType) != nil {
-		return // these name counters only to give a distance
+	if slices.Contains(unevaluated, clause.Kind) || clause.Modifier(directives.ModDependenceType) != nil {
+		return
 	}
 	var iterators map[string]bool
 	ast.Inspect(clause, func(n ast.Node) bool {
