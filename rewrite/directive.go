@@ -25,6 +25,7 @@ func Delete(r *ast.Region) Edit {
 type spelled struct {
 	*ast.Directive
 	words []word
+	late  []*ast.Clause // clauses that are written on its end directive, and not among the words
 }
 
 func (s spelled) isMeta() bool { return s.Category() == directives.Meta }
@@ -56,9 +57,9 @@ func (e *editor) spell(l *layout, d *ast.Directive) (spelled, error) {
 	}
 	clauses, err := e.clauseWords(l, d.Clauses)
 	if d.Name.Is(directives.Flush) && len(d.Args) > 0 && len(clauses) > 0 { // compilers want the list last
-		return spelled{&own, slices.Concat(words[:1], clauses, starting(words[1:], startsClause))}, err
+		return spelled{Directive: &own, words: slices.Concat(words[:1], clauses, starting(words[1:], startsClause))}, err
 	}
-	return spelled{&own, append(words, clauses...)}, err
+	return spelled{Directive: &own, words: append(words, clauses...)}, err
 }
 
 // line returns a directive as whole lines with the given indentation.
@@ -99,10 +100,9 @@ func (p *planner) replace(d *directiveEdits, nest ...*ast.Directive) error {
 		return err
 	}
 	p.add(edits...)
-	switch {
-	case len(with) == 0 && p.endsLabel(r.Stmt):
-		p.add(p.linesBefore(r.Stmt.Span.Start, p.indent(r.Stmt.Span.Start)+";"))
-	case len(with) > 0 && with[0].Category() == directives.Standalone:
+	standalone := len(with) > 0 && with[0].Category() == directives.Standalone
+	p.add(p.emptyStatements(r, len(with) == 0, standalone)...)
+	if standalone {
 		if err := p.brace(r.Stmt); err != nil {
 			return err
 		}
@@ -134,10 +134,18 @@ func isLoop(body host.Stmts) bool {
 	})
 }
 
-// endsLabel reports whether a directive is all that follows a C label.
-func (e *editor) endsLabel(s *host.Stmt) bool {
-	list, i := e.siblings(s)
-	return e.fortran == nil && i > 0 && i == len(list)-1 && list[i-1].Kind == host.Label
+// emptyStatements returns the ";" that C needs once a region's directive is gone or standalone: for a label
+// before it, and for an attribute to stand on.
+func (e *editor) emptyStatements(r *ast.Region, gone, standalone bool) []source.Edit {
+	var edits []source.Edit
+	list, i := e.siblings(r.Stmt)
+	if e.fortran == nil && i > 0 && list[i-1].Kind == host.Label && (standalone || gone && i == len(list)-1) && e.unbraced(r.Stmt) == nil {
+		edits = append(edits, insert(list[i-1].Span.End, ";"))
+	}
+	if first := r.Body.First(); standalone && r.Stmt.Pragma.Form == source.Attribute && first != nil && first.Kind != host.Empty {
+		edits = append(edits, insert(r.Stmt.Span.End, ";"))
+	}
+	return edits
 }
 
 // respell writes directives, or none, in the place of one. Comments inside it move to the lines before.
@@ -220,7 +228,7 @@ func (e *editor) endsFor(l *layout, nest []spelled, old *ast.Directive) []spelle
 	}
 	var ends []spelled
 	for i, d := range nest {
-		end := &ast.Directive{Name: d.Name.End()}
+		end := &ast.Directive{Name: d.Name.End(), Clauses: slices.Clone(d.late)}
 		if d.Name.Is(directives.Critical) {
 			end.Args = d.Args
 		}

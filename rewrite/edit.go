@@ -29,7 +29,7 @@ func Apply(f *ast.File, edits []Edit) ([]byte, error) {
 
 // TextEdits is like [Apply], but returns the changes to the text in order, as a [source.Fix] holds them.
 func TextEdits(f *ast.File, edits []Edit) ([]source.Edit, error) {
-	p := planner{editor: newEditor(f, 0), byPlace: map[source.Span]*directiveEdits{}}
+	p := planner{editor: newEditor(f, 0), byPlace: map[source.Span]*directiveEdits{}, braced: map[*host.Stmt]bool{}}
 	var errs []error
 	for _, edit := range edits {
 		if edit.plan != nil {
@@ -91,7 +91,9 @@ func (p *planner) finish() ([]source.Edit, error) {
 	var open []source.Span
 	var last source.Span
 	for _, c := range p.changes {
-		if c.Span.Start < last.End {
+		if n := len(edits); n > 0 && p.sharesBreak(edits[n-1], c.Edit) {
+			c.Edit, edits = joinBreaks(edits[n-1], c.Edit), edits[:n-1]
+		} else if c.Span.Start < last.End {
 			return nil, p.overlap(c.Span, last)
 		}
 		if last = c.Span; c.side == opening {
@@ -103,8 +105,8 @@ func (p *planner) finish() ([]source.Edit, error) {
 			}
 			open = append(open, c.around)
 		}
-		if edit, changes := p.shrink(c.Edit); changes {
-			edits = append(edits, edit)
+		if c.Span.Len() > 0 || c.Text != "" {
+			edits = append(edits, c.Edit)
 		}
 	}
 	return edits, nil

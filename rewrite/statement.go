@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -250,27 +251,40 @@ func (e *editor) unbraced(s *host.Stmt) host.Stmts {
 
 // brace puts braces around an unbraced body, so that more can stand in it.
 func (p *planner) brace(s *host.Stmt) error {
-	body := p.unbraced(s)
-	if body == nil || p.braced[s] {
-		return nil
-	}
-	around := body.Span()
-	if depth, closesArm := p.depthOver(around); depth > 0 || closesArm {
-		return p.errorf(around.Start, "this needs braces, which would not lie in one #if arm")
-	}
-	if p.braced == nil {
-		p.braced = map[*host.Stmt]bool{}
+	b, err := p.bracesFor(s)
+	if b == nil || p.braced[s] {
+		return err
 	}
 	p.braced[s] = true
-	indent := p.indent(around.Start)
-	open := p.linesBefore(around.Start, indent+"{")
-	if head := p.headBefore(s); head > 0 {
-		open, indent = insert(head, " {"), p.indent(s.Parent.Span.Start)
-	} else if !p.startsLine(around.Start) {
+	p.enclose(b.around, b.open, p.linesAfter(b.around.End, b.close))
+	return nil
+}
+
+// braces go around an unbraced body.
+type braces struct {
+	around source.Span
+	open   source.Edit
+	close  string // a whole line
+}
+
+// bracesFor returns the braces that let more stand where s does, or nil if it needs none.
+func (e *editor) bracesFor(s *host.Stmt) (*braces, error) {
+	body := e.unbraced(s)
+	if body == nil {
+		return nil, nil
+	}
+	around := body.Span()
+	if depth, closesArm := e.depthOver(around); depth > 0 || closesArm {
+		return nil, e.errorf(around.Start, "it needs braces, which would not lie in one #if arm")
+	}
+	indent := e.indent(cmp.Or(body.First(), s).Span.Start)
+	open := e.linesBefore(around.Start, indent+"{")
+	if head := e.headBefore(s); head > 0 {
+		open, indent = insert(head, " {"), e.indent(s.Parent.Span.Start)
+	} else if !e.startsLine(around.Start) {
 		open = insert(open.Span.Start, " {")
 	}
-	p.enclose(around, open, p.linesAfter(around.End, indent+"}"))
-	return nil
+	return &braces{around, open, indent + "}"}, nil
 }
 
 // headBefore returns the end of the "if (...)", "else" or loop head that only blanks part from s, or 0.

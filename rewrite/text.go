@@ -244,3 +244,50 @@ func (e *editor) shrink(edit source.Edit) (source.Edit, bool) {
 func bySpan(a, b source.Edit) int {
 	return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
 }
+
+// sharesBreak reports whether two edits, in order, both break a line in the blanks at one place.
+func (e *editor) sharesBreak(a, b source.Edit) bool {
+	breaks := func(edit source.Edit) bool { return strings.HasPrefix(edit.Text, e.newline(edit.Span.Start)) }
+	return a.Span.Start == b.Span.Start && a.Span.Len() > 0 && e.skip(a.Span.Start, e.separators()) >= a.Span.End && breaks(a) && breaks(b)
+}
+
+// joinBreaks makes one edit of two that share a break.
+func joinBreaks(a, b source.Edit) source.Edit {
+	b.Text = strings.TrimSuffix(a.Text[:strings.LastIndexByte(a.Text, '\n')], "\r") + b.Text
+	return b
+}
+
+// tidy sorts edits, and joins those that break a line at one place.
+func (e *editor) tidy(edits []source.Edit) []source.Edit {
+	slices.SortStableFunc(edits, bySpan)
+	out := edits[:0]
+	for _, edit := range edits {
+		if n := len(out); n > 0 && e.sharesBreak(out[n-1], edit) {
+			edit, out = joinBreaks(out[n-1], edit), out[:n-1]
+		} else if n > 0 && edit.Span.Start < out[n-1].Span.End && e.skip(edit.Span.Start, e.separators()) >= out[n-1].Span.End {
+			// Both took the blanks between them.
+			edit.Span = span(out[n-1].Span.End, max(edit.Span.End, out[n-1].Span.End))
+		}
+		out = append(out, edit)
+	}
+	return out
+}
+
+// replaceLines puts whole lines in the place of a span.
+func (e *editor) replaceLines(s source.Span, lines []string) source.Edit {
+	if len(lines) == 0 {
+		return e.erase(s)
+	}
+	nl := e.newline(s.Start)
+	edit := source.Edit{Span: span(e.line(s.Start).Start, s.End), Text: strings.Join(lines, nl)}
+	if !e.startsLine(s.Start) {
+		edit.Span.Start, edit.Text = e.skipBack(s.Start, e.separators()), nl+edit.Text
+	}
+	if end, ok := e.endsLine(s.End); !ok {
+		edit.Span.End = e.skip(s.End, e.separators())
+		edit.Text += nl + e.resume(edit.Span.End)
+	} else if rest := strings.TrimLeft(e.slice(s.End, end), blanks); rest == "" || e.fixed() && rest[0] != '!' {
+		edit.Span.End = end // blanks, or a sequence number
+	}
+	return edit
+}

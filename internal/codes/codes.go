@@ -21,6 +21,7 @@ func All() []Code {
 	all := slices.Concat(
 		general,
 		syntax,
+		lowering,
 		fortran,
 		preprocessor,
 		regions,

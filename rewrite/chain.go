@@ -1,0 +1,398 @@
+package rewrite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/resolve"
+	"github.com/ompfront/ompfront/source"
+)
+
+// maxShift bounds the indentation that chains add, so that Fortran's lines keep room for their text.
+const maxShift = 32
+
+// chain writes what one metadirective becomes.
+type chain struct {
+	*lowerer
+	*layout
+	region       *ast.Region
+	in           world
+	indent, step string // of the code where it stands
+	margin       bool   // directives stand in the first column
+}
+
+// write returns the edits that put the arms in a metadirective's place, and how far they reach.
+func (w *lowerer) write(r *ast.Region, arms []arm, in world) ([]source.Edit, source.Pos, error) {
+	c, err := w.newChain(r, in)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer delete(w.chosen, r)
+	copies := 0
+	for _, a := range arms {
+		copies += max(1, len(a.branches)*btoi(a.governs()))
+	}
+	if copies == len(arms) {
+		edits, err := c.inPlace(arms)
+		return edits, r.Span().End, err
+	}
+	if c.in.copies *= copies; c.in.copies > limit.Copies {
+		return nil, 0, &refusal{code: limit.Code, why: fmt.Sprintf("its statement would be copied %d times, and the limit is %d", c.in.copies, limit.Copies)}
+	}
+	b, err := w.bodyOf(r, c.in.copies)
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case !b.apart:
+		return c.whole(arms, b)
+	case len(arms) > 1:
+		return nil, 0, refuse(b.span, "it needs a copy of its statement for each target, and #if lines part it from that")
+	}
+	edits, err := c.aroundBody(arms[0], b)
+	return edits, r.Span().End, err
+}
+
+func (w *lowerer) newChain(r *ast.Region, in world) (*chain, error) {
+	l, err := w.layout(r)
+	if err != nil {
+		return nil, err
+	}
+	if len(l.foreign) > 0 {
+		return nil, refuse(l.foreign[0], "a preprocessor line runs through it")
+	}
+	for _, end := range r.Ends {
+		if _, err := w.layout(end); err != nil {
+			return nil, err
+		}
+		if !end.Stmt.Cond.Implies(r.Stmt.Cond) {
+			return nil, refuse(end.Stmt.Span, "its end directive also closes the directive of another #if arm")
+		}
+	}
+	list, i := w.siblings(r.Stmt)
+	at := cmp.Or(r.Body.First(), list[i+1:min(i+9, len(list))].First(), list[max(i-1, 0):i].First(), r.Stmt)
+	c := &chain{lowerer: w, layout: l, region: r, in: in, indent: w.indent(at.Span.Start), step: w.stepAt(at)}
+	own := w.indent(l.Span.Start)
+	if len(r.Ends) > 0 && own != "" && !w.fixed() {
+		c.indent = own
+	}
+	if w.fortran != nil && len(c.indent)+in.shift > len(fixedMargin)+maxShift {
+		c.indent, c.step = c.indent[:min(len(c.indent), len(fixedMargin)+maxShift)], ""
+	}
+	c.margin = w.fixed() || own == "" && c.indent != ""
+	return c, nil
+}
+
+func (a arm) governs() bool {
+	return slices.ContainsFunc(a.branches, func(b branch) bool { return governs(b.variant.Directive) })
+}
+
+// directiveLines returns the lines of some directives for code of the given indentation.
+func (c *chain) directiveLines(indent string, all ...spelled) []string {
+	if c.margin {
+		indent = ""
+	}
+	var lines []string
+	for _, d := range all {
+		if d.Directive == nil {
+			continue
+		}
+		line := d.line(c.narrowed(c.styleOf(c.layout, indent)), indent)
+		if c.Form == source.Attribute && !governs(d.Directive) {
+			line += ";"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// narrowed leaves room for the indentation that chains around this one add.
+func (c *chain) narrowed(s style) style {
+	if !c.fixed() || s.open == "" {
+		s.width -= c.in.shift
+	}
+	return s
+}
+
+// ends returns the end directive that a variant needs, if any.
+func (c *chain) ends(variant spelled, old *ast.Region) []spelled {
+	if variant.Directive == nil {
+		return nil
+	}
+	if old == nil {
+		return c.endsFor(c.layout, []spelled{variant}, nil)
+	}
+	return c.endsFor(c.layouts[old], []spelled{variant}, old.Directive)
+}
+
+func (c *chain) firstEnd() *ast.Region {
+	if len(c.region.Ends) == 0 {
+		return nil
+	}
+	return c.region.Ends[0]
+}
+
+// opening returns the line that opens a branch.
+func (c *chain) opening(index int, b branch) string {
+	before, after := "if", " {"
+	switch {
+	case b.guard == "" && c.fortran == nil:
+		return c.indent + "} else {"
+	case b.guard == "":
+		return c.indent + inCase("else", c.upper)
+	case c.fortran != nil:
+		before, after = inCase(strings.Repeat("else ", min(index, 1))+before, c.upper), inCase(" then", c.upper)
+	case index > 0:
+		before = "} else if"
+	}
+	if b.constant {
+		before += " constexpr"
+	}
+	text := before + " (" + b.guard + ")" + after
+	if c.fortran == nil {
+		return c.indent + text
+	}
+	return c.indent + c.narrowed(c.fortranStyle("", c.indent, c.Span.Start)).spell(len(c.indent), plain(text, c.lang), false)
+}
+
+func (c *chain) closing() string {
+	if c.fortran == nil {
+		return c.indent + "}"
+	}
+	return c.indent + inCase("end if", c.upper)
+}
+
+// comments returns the comments inside the metadirective and after it as lines, and the span of both.
+func (c *chain) comments() (lines []string, all source.Span) {
+	all, indent := c.Span, c.directiveIndent(c.indent)
+	lines = c.commentLines(c.layout, all, indent)
+	if end, ok := c.endsLine(all.End); ok {
+		if rest := strings.TrimSpace(c.slice(all.End, end)); rest != "" && (!c.fixed() || rest[0] == '!') {
+			lines = append(lines, indent+rest)
+		}
+		all.End = end
+	}
+	return lines, all
+}
+
+// inPlace writes arms that need no copy of the statement: single directives, and chains of standalone ones.
+func (c *chain) inPlace(arms []arm) ([]source.Edit, error) {
+	r := c.region
+	var gone, standalone, several bool
+	for _, a := range arms {
+		d := a.branches[0].variant.Directive
+		gone = gone || len(a.branches) == 1 && d == nil
+		standalone = standalone || len(a.branches) == 1 && d != nil && d.Category() == directives.Standalone
+		several = several || len(a.branches) > 1
+	}
+	edits, err := c.head(arms)
+	if err != nil {
+		return nil, err
+	}
+	var pair *braces
+	if standalone || several {
+		if pair, err = c.bracesFor(r.Stmt); err != nil {
+			return nil, err
+		}
+	}
+	tail, err := c.tail(arms)
+	if err != nil {
+		return nil, err
+	}
+	c.chosen[r] = arms
+	edits = slices.Concat(c.emptyStatements(r, gone, standalone), edits, c.within(span(c.Span.End, r.Span().End), c.in), tail)
+	if pair != nil {
+		edits = slices.Concat([]source.Edit{pair.open}, edits, []source.Edit{c.linesAfter(pair.around.End, pair.close)})
+	}
+	return edits, nil
+}
+
+// head returns the edits of the metadirective itself, for arms that are written in place.
+func (c *chain) head(arms []arm) ([]source.Edit, error) {
+	if first := arms[0].branches; len(arms) == 1 && len(first) == 1 && !c.needsBlock(first[0]) {
+		if first[0].variant.Directive == nil {
+			return c.respell(c.layout, nil)
+		}
+		return c.respell(c.layout, []spelled{first[0].variant})
+	}
+	if c.sharesBrackets(c.layout) {
+		return nil, refuse(c.Span, "it shares its brackets with other attributes")
+	}
+	lines, all := c.comments()
+	lines = append(lines, chainOfArms(arms, func(a *arm) []string {
+		if len(a.branches) == 1 {
+			return append(c.directiveLines(c.indent, a.branches[0].variant), c.block(a.branches[0], "{")...)
+		}
+		var lines []string
+		for i, b := range a.branches {
+			if b.guard != "" || b.variant.Directive != nil {
+				lines = append(append(lines, c.opening(i, b)), c.directiveLines(c.indent+c.step, b.variant)...)
+			}
+		}
+		return append(lines, c.closing())
+	})...)
+	return []source.Edit{c.replaceLines(all, lines)}, nil
+}
+
+// needsBlock reports whether a variant takes one C statement where "begin metadirective" holds several.
+func (c *chain) needsBlock(b branch) bool {
+	body := c.region.Body
+	return c.fortran == nil && len(c.region.Ends) > 0 && governs(b.variant.Directive) &&
+		b.variant.Association() == directives.Block && (len(body) == 0 || !c.isOneStatement(body))
+}
+
+func (c *chain) block(b branch, brace string) []string {
+	if c.needsBlock(b) {
+		return []string{c.indent + brace}
+	}
+	return nil
+}
+
+// tail returns the edits of the end directives, for arms that are written in place.
+func (c *chain) tail(arms []arm) ([]source.Edit, error) {
+	return c.atEnds(func(old *ast.Region) []string {
+		return chainOfArms(arms, func(a *arm) []string {
+			if len(a.branches) > 1 {
+				return nil
+			}
+			return append(c.block(a.branches[0], "}"), c.endLines(c.indent, a.branches[0], old)...)
+		})
+	})
+}
+
+// endLines returns a branch's end directive. That of a loop is left out where more than the loop would precede it.
+func (c *chain) endLines(indent string, b branch, old *ast.Region) []string {
+	if d := b.variant.Directive; d != nil && d.Association() == directives.LoopNest && !isLoop(c.region.Body) {
+		b.variant.late, old = nil, nil
+	}
+	return c.directiveLines(indent, c.ends(b.variant, old)...)
+}
+
+// atEnds puts lines in the place of each end directive or, if there is none, after the statement.
+func (c *chain) atEnds(linesFor func(old *ast.Region) []string) ([]source.Edit, error) {
+	var edits []source.Edit
+	for _, end := range c.region.Ends {
+		l := c.layouts[end]
+		edits = append(edits, c.replaceLines(l.Span, append(c.commentLines(l, l.Span, c.directiveIndent(c.indent)), linesFor(end)...)))
+	}
+	if edits != nil {
+		return edits, nil
+	}
+	lines := linesFor(nil)
+	if len(lines) == 0 {
+		return nil, nil
+	}
+	if len(c.region.Body) == 0 {
+		return nil, refuse(c.Span, "its variant needs an end directive, and nothing shows where: use `begin metadirective`")
+	}
+	edit, err := c.afterBody(c.region, lines)
+	return []source.Edit{edit}, err
+}
+
+// branchLines returns a branch's directive with its own copy of the body, one step further in if it is guarded.
+func (c *chain) branchLines(b branch, text *body, guarded, last bool) []string {
+	in, indent := c.in, c.indent
+	if guarded {
+		in.shift, indent = in.shift+len(c.step), indent+c.step
+	}
+	c.chosen[c.region] = []arm{{branches: []branch{b}}}
+	code := c.copyOf(text, in, last)
+	if inner, ok := c.unwrapped(code); ok && guarded && b.variant.Directive == nil {
+		return []string{inner}
+	}
+	if c.needsBlock(b) {
+		nl := c.newline(c.Span.Start)
+		code = c.indent + "{" + nl + code + nl + c.indent + "}"
+	}
+	if guarded {
+		code = c.indented(code, c.step, c.margin)
+	}
+	lines := c.directiveLines(indent, b.variant)
+	if code != "" {
+		lines = append(lines, code)
+	}
+	return append(lines, c.endLines(indent, b, c.firstEnd())...)
+}
+
+// unwrapped returns the lines inside a C block whose braces have lines of their own.
+func (c *chain) unwrapped(code string) (string, bool) {
+	body := c.region.Body
+	first, last := strings.IndexByte(code, '\n'), strings.LastIndexByte(code, '\n')
+	if c.fortran != nil || len(body) != 1 || body[0].Kind != host.Block || first == last ||
+		strings.TrimSpace(code[:first]) != "{" || strings.TrimSpace(code[last:]) != "}" {
+		return "", false
+	}
+	return trimLines(code[first:last]), true
+}
+
+// whole replaces the metadirective and its statement by chains.
+func (c *chain) whole(arms []arm, b *body) ([]source.Edit, source.Pos, error) {
+	r := c.region
+	if c.sharesBrackets(c.layout) {
+		return nil, 0, refuse(c.Span, "it shares its brackets with other attributes")
+	}
+	pair, err := c.bracesFor(r.Stmt)
+	if err != nil {
+		return nil, 0, err
+	}
+	lines, all := c.comments()
+	outer := c.in.compiledFor
+	lines = append(lines, chainOfArms(arms, func(a *arm) []string {
+		if len(arms) > 1 {
+			c.in.compiledFor = func(t *resolve.Target) bool { return armFor(arms, t) == a && (outer == nil || outer(t)) }
+		}
+		if len(a.branches) == 1 {
+			return c.branchLines(a.branches[0], b, false, true)
+		}
+		var lines []string
+		for i, br := range a.branches {
+			lines = append(append(lines, c.opening(i, br)), c.branchLines(br, b, true, i == len(a.branches)-1)...)
+		}
+		return append(lines, c.closing())
+	})...)
+	if b.shared.name != "" {
+		lines = append(lines, c.sharedEnd(b, c.in, c.indent, c.upper))
+	}
+	all.End = b.span.End
+	if end := c.firstEnd(); end != nil {
+		all.End = end.Stmt.Span.End
+	}
+	// A chain is one statement, which needs no braces after a directive.
+	if pair == nil || len(arms) == 1 && c.governor(r.Stmt) != nil {
+		return []source.Edit{c.replaceLines(all, lines)}, all.End, nil
+	}
+	return []source.Edit{pair.open, c.replaceLines(all, append(lines, pair.close))}, all.End, nil
+}
+
+// aroundBody writes a chain whose last branch is the statement where it stands, since that must be compiled
+// even where #if lines leave the metadirective out.
+func (c *chain) aroundBody(a arm, b *body) ([]source.Edit, error) {
+	r, last := c.region, a.branches[len(a.branches)-1]
+	// In C, a bare "else" takes the statement, so nothing need be closed.
+	bare := c.fortran == nil && len(r.Ends) == 0 && (last.variant.Directive == nil || governs(last.variant.Directive))
+	tail, err := c.atEnds(func(old *ast.Region) []string {
+		if bare {
+			return nil
+		}
+		return slices.Concat(c.block(last, "}"), c.endLines(c.indent, last, old), []string{c.closing()})
+	})
+	if err != nil {
+		return nil, err
+	}
+	lines, all := c.comments()
+	for i, br := range a.branches[:len(a.branches)-1] {
+		lines = append(append(lines, c.opening(i, br)), c.branchLines(br, b, true, false)...)
+	}
+	opening := c.opening(1, last)
+	if bare {
+		opening = strings.TrimSuffix(opening, " {")
+	}
+	lines = slices.Concat(lines, []string{opening}, c.directiveLines(c.indent, last.variant), c.block(last, "{"))
+	c.chosen[r] = []arm{{branches: []branch{last}}}
+	return slices.Concat([]source.Edit{c.replaceLines(all, lines)}, c.within(span(all.End, r.Span().End), c.in), tail), nil
+}

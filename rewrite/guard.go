@@ -1,0 +1,293 @@
+package rewrite
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/resolve"
+	"github.com/ompfront/ompfront/selector"
+	"github.com/ompfront/ompfront/source"
+)
+
+// branchesOf returns the chain for one answer.
+func (w *lowerer) branchesOf(s *resolve.Site) ([]branch, error) {
+	r := s.Region
+	if s.Status == resolve.Deferred && !s.Guarded {
+		return nil, refuse(r.Stmt.Span, "`if constexpr` will not do, since the order of its variants depends on the template's argument %s",
+			strings.Join(s.Needs, ", "))
+	}
+	l, err := w.layout(r)
+	if err != nil {
+		return nil, err
+	}
+	var branches []branch
+	for _, c := range s.Candidates {
+		b := branch{whens: []int{c.When}, guard: c.Guard, constant: c.Constant}
+		if c.TargetDevice != "" {
+			test, err := w.deviceTest(r, deviceSet(r, c.When))
+			if err != nil {
+				return nil, err
+			}
+			if test == "" {
+				continue
+			}
+			b.guard, b.runtime, b.constant = w.both(c.Guard, test), true, false
+		}
+		if d := c.Directive; d != nil && (!d.Name.Is(directives.Nothing) || len(d.Clauses) > 0) {
+			if b.variant, err = w.variant(l, d); err != nil {
+				return nil, err
+			}
+		}
+		if branches = append(branches, b); b.guard == "" {
+			break
+		}
+	}
+	// The last candidate has a guard if it holds whenever the others fail.
+	last := &branches[len(branches)-1]
+	last.guard, last.constant, last.runtime = "", false, false
+	if len(branches) > 1 {
+		err = w.checkGuards(s, branches)
+	}
+	return branches, err
+}
+
+// variant returns a variant's words as written. In Fortran, nowait and copyprivate move to the end directive
+// of a worksharing construct, which is where compilers before OpenMP 5.2 want them.
+func (w *lowerer) variant(l *layout, d *ast.Directive) (spelled, error) {
+	from, to, exact := within(l.words, d.Span)
+	if !exact || to == len(l.words) || l.words[to].text != ")" || l.words[from-1].text != ":" && (l.words[from-1].text != "(" || l.words[from].role == startsVariant) {
+		return w.spell(l, d) // a macro makes it and more
+	}
+	s := spelled{Directive: d}
+	for _, c := range d.Clauses {
+		first, end, _ := within(l.words, c.Span)
+		if _, written := w.clauses[c]; written && w.fortran != nil && c.Kind.Has(directives.EndClause) && d.Name.First().Has(directives.Worksharing) {
+			s.late = append(s.late, c)
+			s.words, from = append(s.words, l.words[from:first-btoi(l.words[first-1].text == ",")]...), end
+		}
+	}
+	s.words = append(s.words, l.words[from:to]...)
+	s.words[0].spaced, s.words[0].role = false, startsNothing
+	return s, nil
+}
+
+// checkGuards checks that an if statement can stand where the metadirective does.
+func (w *lowerer) checkGuards(s *resolve.Site, branches []branch) error {
+	r, needs := s.Region, "its choice needs an `if`"
+	if slices.ContainsFunc(branches, func(b branch) bool { return b.constant }) {
+		needs = "its choice needs an `if constexpr`"
+	}
+	list, i := w.siblings(r.Stmt)
+	if next := list[i+1:].First(); r.Func() == nil || r.Stmt.Parent.Kind == host.Unit ||
+		w.fortran != nil && next != nil && next.Kind == host.Declaration && !isFormat(next.Tokens()) && firstWord(next) != "data" {
+		return refuse(r.Stmt.Span, "%s, which cannot stand among declarations", needs)
+	}
+	teams := false
+	for _, b := range branches {
+		d := b.variant.Directive
+		if d == nil {
+			continue
+		}
+		if !governs(d) && d.Category() != directives.Standalone {
+			return refuse(r.Stmt.Span, "%s, and `%s` acts when it is compiled, whichever branch it is in", needs, d.Name)
+		}
+		teams = teams || d.Name.First() == directives.Teams
+	}
+	outer, d := enclosing(s)
+	if d == nil {
+		return nil
+	}
+	switch depth, _ := outer.LoopDepth(d); {
+	case teams && d.Name.Last() == directives.Target:
+		return refuse(r.Stmt.Span, "%s, and nothing may stand between `target` and `teams`", needs)
+	case loopsBetween(outer, r) < depth:
+		return refuse(r.Stmt.Span, "%s, and nothing may stand between `%s` and its loops", needs, d.Name)
+	case slices.Contains(takesNoIf, d.Name.Last()):
+		return refuse(r.Stmt.Span, "%s, which may not stand in `%s`", needs, d.Name)
+	}
+	return nil
+}
+
+var takesNoIf = []directives.Kind{
+	directives.Allocators, directives.Atomic, directives.Dispatch, directives.Fuse, directives.Workdistribute, directives.Workshare,
+}
+
+// enclosing returns the nearest construct around a site, given the choices that it assumes.
+func enclosing(s *resolve.Site) (*ast.Region, *ast.Directive) {
+	for r := s.Region.Parent; r != nil && r.Func() == s.Region.Func(); r = r.Parent {
+		d := r.Directive
+		if i := slices.IndexFunc(s.Outer, func(c resolve.Choice) bool { return c.Region == r }); i >= 0 {
+			d = s.Outer[i].Directive
+		}
+		if governs(d) {
+			return r, d
+		}
+	}
+	return nil, nil
+}
+
+func loopsBetween(outer, inner *ast.Region) (n int) {
+	for s := inner.Stmt.Parent; s != nil && s != outer.Stmt.Parent; s = s.Parent {
+		n += btoi(s.IsLoop())
+	}
+	return n
+}
+
+// logic has the operators of a base language.
+type logic struct{ and, or string }
+
+func (e *editor) logic() logic {
+	if e.fortran != nil {
+		return logic{" .and. ", " .or. "}
+	}
+	return logic{" && ", " || "}
+}
+
+func (e *editor) both(a, b string) string {
+	if a == "" {
+		return b
+	}
+	return e.operand(a) + e.logic().and + e.operand(b)
+}
+
+func (e *editor) operand(text string) string {
+	if words := plain(text, e.lang); len(words) == 1 && (e.file.Host.Macros == nil || !e.file.Host.Macros.Has(text)) {
+		return text
+	}
+	return "(" + text + ")"
+}
+
+func deviceSet(r *ast.Region, when int) *ast.TraitSet {
+	return r.Variants[when-1].Clause.Selector().Set(directives.SetTargetDevice)
+}
+
+// asksTraits reports whether a target_device set asks more of a device than whether it is the host.
+func asksTraits(set *ast.TraitSet) bool {
+	return slices.ContainsFunc(set.Traits, func(t *ast.Trait) bool {
+		return t.Kind != directives.TraitDeviceNum && (t.Kind != directives.TraitKind || slices.ContainsFunc(t.Properties, func(n ast.Node) bool {
+			p, ok := n.(*ast.Property)
+			return !ok || !slices.Contains([]string{"host", "nohost", "any"}, p.Name)
+		}))
+	})
+}
+
+// deviceTest returns the run-time test for a target_device set, or "" if no device of the build has its traits.
+// A program can ask only whether a device is the host, so the other devices must all agree.
+func (w *lowerer) deviceTest(r *ast.Region, set *ast.TraitSet) (string, error) {
+	traits := &ast.Selector{Sets: []*ast.TraitSet{{Kind: directives.SetDevice, Traits: slices.DeleteFunc(slices.Clone(set.Traits),
+		func(t *ast.Trait) bool { return t.Kind == directives.TraitDeviceNum })}}}
+	has := func(t *resolve.Target, side string) selector.Truth {
+		t = cmp.Or(t, &resolve.Target{})
+		device := &selector.Device{Kind: append([]string{side}, t.Kind...), Arch: t.Arch, ISA: t.ISA, UID: t.UID}
+		return (&selector.Context{Device: device}).Match(traits).Static
+	}
+	images := w.build.Images()
+	if len(images) == 0 {
+		images = []*resolve.Target{nil}
+	}
+	onHost, onDevices := has(w.build.Host(), "host"), has(images[0], "nohost")
+	switch {
+	case set.Trait(directives.TraitUID) != nil:
+		return "", refuse(r.Stmt.Span, "programs before OpenMP 6.0 cannot ask for a device's `uid`")
+	case w.build.Host() == nil && asksTraits(set):
+		return "", refuse(r.Stmt.Span, "`%s` also asks about the host, and no target names that", set)
+	case slices.ContainsFunc(images, func(t *resolve.Target) bool { return has(t, "nohost") != onDevices }):
+		return "", refuse(r.Stmt.Span, "`%s` holds for only some of the devices, and no OpenMP routine tells them apart", set)
+	case onHost != selector.Yes && onDevices != selector.Yes:
+		return "", nil
+	}
+	number, err := w.deviceNumber(r, set.Trait(directives.TraitDeviceNum).Expr())
+	switch op := w.logic(); {
+	case onDevices != selector.Yes: // -1 is omp_initial_device, which older headers lack
+		return number + " == omp_get_initial_device()" + op.or + number + " == -1", err
+	case onHost != selector.Yes:
+		return number + " >= 0" + op.and + number + " < omp_get_num_devices()", err
+	default:
+		return number + " >= -1" + op.and + number + " <= omp_get_num_devices()", err
+	}
+}
+
+// deviceNumber returns the text of a device_num, which a test names twice.
+func (w *lowerer) deviceNumber(r *ast.Region, x *ast.Expr) (string, error) {
+	if x == nil {
+		return "omp_get_default_device()", nil
+	}
+	for _, use := range r.Stmt.UsesIn(x.Tokens) {
+		if use.Access&host.Write != 0 || use.Access&host.Called != 0 && !hasPrefixFold(use.Name, "omp_get_") {
+			return "", refuse(x.Span, "`device_num(%s)` may have side effects, and would be evaluated twice; put it in a variable", x)
+		}
+	}
+	text, l := x.String(), w.layouts[r]
+	if from, to, exact := within(l.words, x.Span); exact && l.words[from-1].text == "(" && l.words[to].text == ")" {
+		text = strings.TrimSpace(style{width: unbounded}.spell(0, l.words[from:to], false))
+	}
+	return w.operand(text), nil
+}
+
+// runtimeImports returns the edits that declare OpenMP's routines for the guards that call them.
+func (w *lowerer) runtimeImports() []source.Edit {
+	funcs := slices.SortedFunc(maps.Keys(w.usesRuntime), func(a, b *host.Func) int { return cmp.Compare(a.Stmt.Span.Start, b.Stmt.Span.Start) })
+	if w.fortran == nil && len(funcs) > 0 {
+		return w.includeHeader(funcs[0])
+	}
+	var edits []source.Edit
+	for _, f := range funcs {
+		if seesRuntime(f.Stmt) {
+			continue
+		}
+		first := f.Stmt.Body[0].Span.Start
+		indent := w.indent(cmp.Or(f.Stmt.Body.First(), f.Stmt).Span.Start)
+		words := plain("use omp_lib, only: omp_get_default_device, omp_get_initial_device, omp_get_num_devices", w.lang)
+		line := indent + w.fortranStyle("", indent, first).spell(len(indent), words, false)
+		if f.Stmt.Head.Len() > 0 {
+			edits = append(edits, w.linesAfter(f.Stmt.Head.End, line))
+		} else {
+			edits = append(edits, w.linesBefore(first, line))
+		}
+	}
+	return edits
+}
+
+// includeHeader includes omp.h after the file's opening includes, unless it does so already.
+func (w *lowerer) includeHeader(first *host.Func) []source.Edit {
+	const line = "#include <omp.h>"
+	edit, depth := w.linesBefore(w.line(0).Start, line), 0
+	for h := range w.hashLines(span(0, first.Stmt.Span.Start)) {
+		change, _ := h.nesting()
+		if depth += change; h.name != "include" {
+			continue
+		}
+		if text := w.file.Source.Slice(h.span); strings.Contains(text, "<omp.h>") || strings.Contains(text, `"omp.h"`) {
+			return nil
+		}
+		if depth == 0 && h.span.Start < w.file.Host.Stmts[0].Span.Start {
+			edit = w.linesAfter(h.span.End, line)
+		}
+	}
+	return []source.Edit{edit}
+}
+
+// seesRuntime reports whether a Fortran procedure, or a unit around it, takes in all of omp_lib.
+func seesRuntime(s *host.Stmt) bool {
+	for ; s != nil; s = s.Parent {
+		for _, member := range s.Body {
+			if member.Kind != host.Declaration && member.Kind != host.Opaque {
+				continue
+			}
+			var text strings.Builder
+			for _, t := range member.Tokens() {
+				text.WriteString(strings.ToLower(t.Text))
+			}
+			if all := text.String(); strings.HasPrefix(all, "use") && strings.HasSuffix(all, "omp_lib") ||
+				strings.HasPrefix(all, "include") && strings.Contains(all, "omp_lib.h") {
+				return true
+			}
+		}
+	}
+	return false
+}

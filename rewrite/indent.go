@@ -1,0 +1,116 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+// stepAt returns the blanks by which the code around a statement, or else inside it, indents one level.
+func (e *editor) stepAt(s *host.Stmt) string {
+	deeper := func(outer, inner *host.Stmt) string {
+		step, ok := strings.CutPrefix(e.indent(inner.Span.Start), e.indent(outer.Span.Start))
+		if !ok || len(step) > 8 {
+			return ""
+		}
+		return step
+	}
+	for outer := s.Parent; outer != nil; outer = outer.Parent {
+		if step := deeper(outer, s); step != "" {
+			return step
+		}
+	}
+	for inner := s.Body.First(); inner != nil; inner = inner.Body.First() {
+		if step := deeper(s, inner); step != "" {
+			return step
+		}
+	}
+	return "  "
+}
+
+// indented moves whole lines one step to the right, but for those that this would change. With margin,
+// directives in the first column stay there.
+func (e *editor) indented(text, step string, margin bool) string {
+	var places []int
+	if e.fortran == nil {
+		places = cIndentable(text, margin)
+	} else {
+		f := *e.fortran
+		f.Text = text
+		places = fortranIndentable(&f, e.limit()-len(step), margin)
+	}
+	var out strings.Builder
+	last := 0
+	for _, at := range places {
+		out.WriteString(text[last:at] + step)
+		last = at
+	}
+	return out.String() + text[last:]
+}
+
+// cIndentable returns the start of each line that is not empty, not inside a token and not a "#" line that
+// starts in the first column.
+func cIndentable(text string, margin bool) (places []int) {
+	for start := 0; start < len(text); {
+		end := scan.EndOfLogicalLine(text, start)
+		line := text[start:end]
+		tokens := scan.Tokens(nil, line, 0, source.CPP)
+		stays := strings.HasPrefix(line, "#") && (margin || len(tokens) < 2 || tokens[1].Text != "pragma")
+		for at := 0; !stays && at < len(line); {
+			for len(tokens) > 0 && int(tokens[0].Span.End) <= at {
+				tokens = tokens[1:]
+			}
+			physical, _, _ := strings.Cut(line[at:], "\n")
+			if strings.TrimSpace(physical) != "" && (len(tokens) == 0 || int(tokens[0].Span.Start) >= at) {
+				places = append(places, start+at)
+			}
+			at += len(physical) + 1
+		}
+		start = end + 1
+	}
+	return places
+}
+
+// fortranIndentable returns where blanks can go in each line. A statement moves as a whole, if it then ends by
+// the last column and no token runs over its lines.
+func fortranIndentable(f *scan.Fortran, last int, margin bool) (places []int) {
+	var joiner scan.Joiner
+	from, movable := 0, true
+	finish := func() {
+		for _, t := range joiner.Tokens(nil, f) {
+			movable = movable && !strings.Contains(f.Text[t.Span.Start:t.Span.End], "\n")
+		}
+		if !movable {
+			places = places[:from]
+		}
+		from, movable = len(places), true
+		joiner.Reset()
+	}
+	for l := range f.Lines() {
+		switch inMargin := l.First == l.Span.Start; {
+		case l.Kind == scan.FortranComment && !f.Fixed && (!inMargin || !margin):
+			places = append(places, int(l.Span.Start))
+			continue
+		case l.Kind != scan.FortranCode && (l.Kind != scan.FortranDirective || f.Fixed || inMargin && margin):
+			continue
+		case !joiner.Takes(f, &l):
+			finish()
+		}
+		end, at := l.Span.End, l.Span.Start
+		if comment := joiner.Add(f, &l); !comment.IsZero() {
+			end = comment.Start
+		}
+		width := int(end - at)
+		if f.Fixed {
+			at, width = l.Body.Start, len(fixedMargin)+int(end-l.Body.Start)
+		}
+		movable = movable && width <= last
+		if l.Body.Len() > 0 {
+			places = append(places, int(at))
+		}
+	}
+	finish()
+	return places
+}

@@ -1,0 +1,306 @@
+package rewrite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/resolve"
+	"github.com/ompfront/ompfront/source"
+)
+
+// Lower returns the edits that turn a file's metadirectives into plain OpenMP for a build, in order.
+//
+// A metadirective whose outcome is sure becomes that directive. One with run-time conditions becomes an if
+// chain, with a copy of its statement in each branch, and one on which the targets disagree becomes an #if
+// chain. One that needs more than the options give stays, less the variants that cannot win, and gets a note.
+// One that cannot be lowered with the same meaning stays as it is, and gets an error that says why.
+//
+// The error is that of ctx, if it ends first.
+func Lower(ctx context.Context, f *ast.File, opts resolve.Options) ([]source.Edit, source.Diagnostics, error) {
+	w := &lowerer{
+		editor: newEditor(f, 0), ctx: ctx, build: opts.Build,
+		sites: map[*ast.Region][]*resolve.Site{}, chosen: map[*ast.Region][]arm{}, names: map[*host.Func]*names{},
+		usesRuntime: map[*host.Func]bool{},
+	}
+	for readings := range readingsOf(f) {
+		if slices.ContainsFunc(readings, func(r *ast.Region) bool { return r.Directive.Category() == directives.Meta }) {
+			w.metas = append(w.metas, readings)
+		}
+	}
+	if len(w.metas) == 0 {
+		return nil, nil, ctx.Err()
+	}
+	for _, s := range resolve.File(f, opts) {
+		w.sites[s.Region] = append(w.sites[s.Region], s)
+	}
+	edits := w.within(span(0, source.Pos(len(w.text))), world{copies: 1})
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	return w.tidy(append(w.runtimeImports(), edits...)), w.found.Sorted(), nil
+}
+
+type lowerer struct {
+	*editor
+	ctx   context.Context
+	build resolve.Build
+	metas [][]*ast.Region // the readings of each metadirective, in source order
+	sites map[*ast.Region][]*resolve.Site
+	found source.Diagnostics
+
+	chosen      map[*ast.Region][]arm // what the text being written assumes of the metadirectives around it
+	names       map[*host.Func]*names
+	words       map[string]bool // see [editor.allWords]
+	usesRuntime map[*host.Func]bool
+}
+
+// world is what holds for one copy of some text.
+type world struct {
+	compiledFor  func(*resolve.Target) bool // nil for every target
+	copies       int                        // of the text, in all
+	shift        int                        // columns by which it is going to be indented
+	names        *names
+	renamed      map[string]string
+	dropsFormats bool
+}
+
+// arm is what a metadirective becomes for some targets.
+type arm struct {
+	targets  []*resolve.Target
+	branches []branch // the last has no guard
+}
+
+// branch is one variant and when it is taken.
+type branch struct {
+	whens    []int // the clauses that it stands for, as targets and contexts may reach one variant by several
+	guard    string
+	constant bool    // the guard depends on a template's argument
+	runtime  bool    // the guard calls OpenMP's routines
+	variant  spelled // with no Directive for "nothing"
+}
+
+func (b branch) key() string {
+	key := []byte(fmt.Sprint(b.guard, b.constant, b.variant.late))
+	for _, w := range b.variant.words {
+		key = append(append(key, w.text...), ' ')
+	}
+	return string(append(key, '\n'))
+}
+
+// refusal is the reason why a metadirective stays as it is.
+type refusal struct {
+	at        source.Span
+	code, why string
+}
+
+func (r *refusal) Error() string { return r.why }
+
+func refuse(at source.Span, format string, args ...any) error {
+	return &refusal{at, codes.CannotLower, fmt.Sprintf(format, args...)}
+}
+
+// within returns the edits for the metadirectives that start in a span.
+func (w *lowerer) within(s source.Span, in world) []source.Edit {
+	var edits []source.Edit
+	for at := s.Start; w.ctx.Err() == nil; {
+		i, _ := slices.BinarySearchFunc(w.metas, at, func(m []*ast.Region, at source.Pos) int { return cmp.Compare(m[0].Stmt.Span.Start, at) })
+		if i == len(w.metas) || w.metas[i][0].Stmt.Span.Start >= s.End {
+			break
+		}
+		r := w.metas[i][0]
+		more, done, err := w.lower(w.metas[i], in)
+		if err != nil {
+			w.report(r, err)
+			more, done = nil, r.Stmt.Span.End
+		}
+		edits, at = append(edits, more...), max(done, r.Stmt.Span.Start+1)
+	}
+	return edits
+}
+
+func (w *lowerer) report(r *ast.Region, err error) {
+	why, ok := errors.AsType[*refusal](err)
+	if !ok { // the error of an edit, less its position
+		why = &refusal{code: codes.CannotLower, why: cmp.Or(errors.Unwrap(err), err).Error()}
+	}
+	d := source.Diagnostic{
+		File: w.file.Source, Span: cmp.Or(r.Directive.NameSpan, r.Stmt.Span), Severity: source.Error, Code: why.code,
+		Message: "cannot lower this metadirective: " + why.why,
+	}
+	if line := w.file.Source.Line(why.at.Start); !why.at.IsZero() && !r.Stmt.Span.Contains(why.at) {
+		d.Message += fmt.Sprintf(" (line %d)", line)
+		d.Related = []source.Related{{Span: why.at, Message: "this is what stands in the way"}}
+	}
+	w.found = append(w.found, d)
+}
+
+// lower returns the edits for one metadirective, and how far they take care of the text after it.
+func (w *lowerer) lower(readings []*ast.Region, in world) ([]source.Edit, source.Pos, error) {
+	r := readings[0]
+	var answers []*resolve.Site
+	for _, reading := range readings {
+		if reading.Directive.Category() != directives.Meta {
+			return nil, 0, refuse(r.Stmt.Span, "#if lines or macros decide whether it is a metadirective at all; settle them with -D or -U")
+		}
+		answers = append(answers, w.answers(reading, in)...)
+	}
+	if len(answers) == 0 {
+		w.note(r, "it is not compiled for any of the targets")
+		return nil, r.Stmt.Span.End, nil
+	}
+	if err := w.checkFaults(readings, answers); err != nil {
+		return nil, 0, err
+	}
+	if slices.ContainsFunc(answers, w.waits) {
+		edits, err := w.prune(readings, answers)
+		return edits, r.Stmt.Span.End, err
+	}
+	arms, err := w.armsOf(r, answers)
+	if err != nil {
+		return nil, 0, err
+	}
+	edits, done, err := w.write(r, arms, in)
+	for _, a := range arms {
+		if err == nil && slices.ContainsFunc(a.branches, func(b branch) bool { return b.runtime }) {
+			w.usesRuntime[r.Func()] = true
+		}
+	}
+	return edits, done, err
+}
+
+// answers returns the sites of a region that agree with what the text being written assumes.
+func (w *lowerer) answers(r *ast.Region, in world) []*resolve.Site {
+	agreeing := slices.DeleteFunc(slices.Clone(w.sites[r]), func(s *resolve.Site) bool {
+		return slices.ContainsFunc(s.Outer, func(c resolve.Choice) bool {
+			arms := w.chosen[c.Region]
+			if arms == nil {
+				return false
+			}
+			return !slices.ContainsFunc(armFor(arms, s.Target).branches, func(b branch) bool { return slices.Contains(b.whens, c.When) })
+		})
+	})
+	if in.compiledFor != nil && slices.ContainsFunc(agreeing, func(s *resolve.Site) bool { return in.compiledFor(s.Target) }) {
+		return slices.DeleteFunc(agreeing, func(s *resolve.Site) bool { return !in.compiledFor(s.Target) })
+	}
+	return agreeing
+}
+
+// armFor returns the arm that is compiled for a target: the last, if no other names it.
+func armFor(arms []arm, t *resolve.Target) *arm {
+	for i := range arms {
+		if slices.Contains(arms[i].targets, t) {
+			return &arms[i]
+		}
+	}
+	return &arms[len(arms)-1]
+}
+
+// checkFaults refuses a metadirective with an error anywhere but in a variant that this build never chooses.
+func (w *lowerer) checkFaults(readings []*ast.Region, answers []*resolve.Site) error {
+	r, all := readings[0], w.file.Diagnostics
+	if r.Directive.Ending() == directives.RequiredEnd && len(r.Ends) == 0 {
+		return refuse(r.Stmt.Span, "it has no `end metadirective`")
+	}
+	from, _ := slices.BinarySearchFunc(all, r.Stmt.Span.Start, func(d source.Diagnostic, at source.Pos) int { return cmp.Compare(d.Span.Start, at) })
+	live := map[*ast.Directive]bool{}
+	for _, s := range answers {
+		for _, c := range s.Candidates {
+			live[c.Directive] = true
+		}
+	}
+	for _, d := range all[from:] {
+		if d.Span.Start >= r.Stmt.Span.End {
+			break
+		}
+		excuses := func(v ast.Variant) bool {
+			return v.Directive != nil && !live[v.Directive] && v.Directive.Span != v.Clause.Span && v.Directive.Span.Contains(d.Span)
+		}
+		if d.Severity == source.Error && (len(readings) > 1 || !slices.ContainsFunc(r.Variants, excuses)) {
+			return refuse(d.Span, "it has an error")
+		}
+	}
+	return nil
+}
+
+// waits reports whether a site needs more than a later run can tell: traits, macros, or the list of devices.
+func (w *lowerer) waits(s *resolve.Site) bool {
+	if s.Status == resolve.Deferred {
+		return !w.needsOnlyTemplate(s)
+	}
+	return len(w.build.Targets) == 0 && slices.ContainsFunc(s.Candidates, func(c resolve.Candidate) bool {
+		return c.TargetDevice != "" && asksTraits(deviceSet(s.Region, c.When))
+	})
+}
+
+// needsOnlyTemplate reports whether all that a deferred site waits for is a template's arguments.
+func (w *lowerer) needsOnlyTemplate(s *resolve.Site) bool {
+	dependent := map[string]bool{}
+	for when := range s.Region.Directive.ClausesOf(directives.ClauseWhen) {
+		for n := range ast.Preorder(when.Selector()) {
+			if x, ok := n.(*ast.Expr); ok {
+				if v := s.Region.Eval(x); v.Kind == host.Dependent {
+					dependent[x.String()] = true
+					for _, name := range v.Needs {
+						dependent[name] = true
+					}
+				}
+			}
+		}
+	}
+	return len(s.Needs) > 0 && !slices.ContainsFunc(s.Needs, func(name string) bool { return !dependent[name] })
+}
+
+func (w *lowerer) note(r *ast.Region, why string) {
+	w.found = append(w.found, source.Diagnostic{
+		File: w.file.Source, Span: cmp.Or(r.Directive.NameSpan, r.Stmt.Span), Severity: source.Note, Code: codes.StillDeferred,
+		Message: "this metadirective stays, since " + why,
+	})
+}
+
+// prune removes the clauses of a deferred metadirective that have no bearing on its outcome.
+func (w *lowerer) prune(readings []*ast.Region, answers []*resolve.Site) ([]source.Edit, error) {
+	r, bearing, needs := readings[0], map[int]bool{}, map[string]bool{}
+	for _, s := range answers {
+		for _, when := range s.Bearing() {
+			bearing[when] = true
+		}
+		if s.Status == resolve.Deferred {
+			for _, name := range s.Needs {
+				needs["`"+name+"`"] = true
+			}
+		} else if w.waits(s) {
+			needs["the targets"] = true
+		}
+	}
+	w.note(r, "its choice needs "+strings.Join(slices.Sorted(maps.Keys(needs)), ", "))
+	if len(readings) > 1 || r.Stmt.Pragma.FromMacro || r.Directive.Has(0) {
+		return nil, nil
+	}
+	l, err := w.layout(r)
+	if err != nil {
+		return nil, err
+	}
+	d := &directiveEdits{layout: l, region: r}
+	for _, v := range r.Variants {
+		if _, written := w.clauses[v.Clause]; written && !bearing[v.When] && !closedBy(r, v.Directive) && !startsIn(l.foreign, v.Clause.Span) {
+			if err := w.replaceClause(d, v.Clause, nil); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return w.clauseEdits(d)
+}
+
+// closedBy reports whether a variant's own end directive is written after the metadirective.
+func closedBy(r *ast.Region, variant *ast.Directive) bool {
+	return variant != nil && len(r.Ends) > 0 && r.Ends[0].Directive.Name == variant.Name.End()
+}

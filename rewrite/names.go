@@ -1,0 +1,311 @@
+package rewrite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/source"
+)
+
+const (
+	maxLabel = 99999 // Fortran's greatest statement label
+	maxName  = 63    // the length of Fortran's longest name
+)
+
+// mention is one appearance of a label or of a Fortran construct's name.
+type mention struct {
+	span    source.Span
+	name    string // folded; a Fortran label has no leading zeros
+	defines bool
+	hidden  bool        // a macro makes it, so it cannot be renamed
+	format  source.Span // the whole format statement, if that is what it labels
+}
+
+func (m mention) isNumber() bool { return m.name[0] >= '0' && m.name[0] <= '9' }
+
+// names holds what must be unique in one function.
+type names struct {
+	mentions []mention // in source order
+	extent   map[string]source.Span
+	tried    map[string]int // how many other spellings of each have been tried
+}
+
+// namesOf finds the labels and construct names of a function.
+func (e *editor) namesOf(f *host.Func) *names {
+	var found []mention
+	if e.fortran == nil {
+		found = e.cLabels(f.Stmt.Body)
+	} else {
+		found = append(e.fortranLabels(f.Stmt.Body), e.constructNames(f.Stmt)...)
+	}
+	found = slices.DeleteFunc(found, func(m mention) bool { return m.name == "" })
+	slices.SortStableFunc(found, func(a, b mention) int { return cmp.Compare(a.span.Start, b.span.Start) })
+	n := &names{mentions: slices.Compact(found), extent: map[string]source.Span{}, tried: map[string]int{}}
+	for _, m := range found {
+		n.extent[m.name] = n.extent[m.name].Union(m.span)
+	}
+	return n
+}
+
+// in returns the mentions that start in a span.
+func (n *names) in(s source.Span) []mention {
+	find := func(at source.Pos) int {
+		i, _ := slices.BinarySearchFunc(n.mentions, at, func(m mention, at source.Pos) int { return cmp.Compare(m.span.Start, at) })
+		return i
+	}
+	return n.mentions[find(s.Start):find(s.End)]
+}
+
+func (e *editor) cLabels(body host.Stmts) []mention {
+	var found []mention
+	labels := map[string]bool{}
+	for s := range body.All() {
+		if s.Kind == host.Label && s.Name != "case" && s.Name != "default" {
+			own := span(s.Span.Start, s.Span.Start+source.Pos(len(s.Name)))
+			found = append(found, mention{span: own, name: s.Name, defines: true, hidden: e.file.Source.Slice(own) != s.Name})
+			labels[s.Name] = true
+		}
+	}
+	for s := range body.All() {
+		if len(labels) == 0 || s.Kind == host.Label || s.Kind == host.Directive {
+			continue
+		}
+		tokens := s.Tokens()
+		if macros := e.file.Host.Macros; macros != nil {
+			if expanded, ok := macros.Expand(tokens, s.Cond); ok {
+				tokens = expanded
+			}
+		}
+		for i, t := range tokens {
+			if labels[t.Text] && i > 0 && namesLabel(s, tokens, i) {
+				found = append(found, mention{span: t.Span, name: t.Text, hidden: e.file.Source.Slice(t.Span) != t.Text})
+			}
+		}
+	}
+	return found
+}
+
+// namesLabel reports whether a name that is also a label's stands for that label: after goto or GNU C's "&&",
+// or as an argument of asm goto or of what may be a macro.
+func namesLabel(s *host.Stmt, tokens []source.Token, i int) bool {
+	before := tokens[i-1].Text
+	if before == "goto" || tokens[0].Text == "__label__" {
+		return true
+	}
+	alone := i+1 == len(tokens) || strings.Contains(",);}", tokens[i+1].Text)
+	return alone && strings.Contains("&& ( , :", before) && s.Scope.Lookup(tokens[i].Text, tokens[i].Span.Start) == nil &&
+		(before == "&&" || s.Kind != host.Declaration)
+}
+
+func (e *editor) fortranLabels(body host.Stmts) []mention {
+	var found []mention
+	refer := func(t source.Token) {
+		found = append(found, mention{span: t.Span, name: strings.TrimLeft(t.Text, "0"), hidden: t.Flags&source.FromMacro != 0})
+	}
+	body.Inspect(func(s *host.Stmt) bool {
+		tokens := s.Tokens()
+		switch {
+		case s.Kind == host.Label:
+			m := mention{span: s.Span, name: s.Name, defines: true, hidden: strings.Trim(e.file.Source.Slice(s.Span), "0123456789 ") != ""}
+			if list, i := e.siblings(s); i+1 < len(list) && isFormat(list[i+1].Tokens()) {
+				m.format = s.Span.Union(list[i+1].Span)
+			}
+			found = append(found, m)
+		case s.IsLoop():
+			if len(tokens) > 2 && tokens[1].Text == ":" {
+				tokens = tokens[2:]
+			}
+			fallthrough
+		case len(tokens) > 0 && strings.EqualFold(tokens[0].Text, "assign"):
+			if len(tokens) > 1 && tokens[1].Kind == source.Number {
+				refer(tokens[1])
+			}
+		}
+		for _, t := range s.Targets() {
+			refer(t)
+		}
+		return s.Kind != host.Function
+	})
+	return found
+}
+
+func isFormat(tokens []source.Token) bool {
+	return len(tokens) > 2 && strings.EqualFold(tokens[0].Text, "format") && afterParens(tokens[1:]) == len(tokens)-1
+}
+
+// afterParens returns the number of tokens in the parentheses that open the list, or 0 if none do.
+func afterParens(tokens []source.Token) int {
+	depth := 0
+	for i, t := range tokens {
+		depth += btoi(t.Text == "(") - btoi(t.Text == ")")
+		if depth <= 0 {
+			return (i + 1) * btoi(i > 0)
+		}
+	}
+	return 0
+}
+
+// namers lists, without blanks, the words that a construct's name may follow at the end of a statement.
+var namers = strings.Fields(`exit cycle else elsewhere casedefault classdefault rankdefault enddo endif endblock
+	endselect endassociate endwhere endforall endcritical endteam`)
+
+// namersWithParens gives what stands between the parentheses of some statements and a construct's name.
+var namersWithParens = map[string]string{"elseif": "then", "case": "", "typeis": "", "classis": "", "rank": "", "elsewhere": ""}
+
+// constructNames reads the function's text, since the host tree has no tokens for a construct's last statement.
+func (e *editor) constructNames(function *host.Stmt) []mention {
+	var found []mention
+	defined := map[string]bool{}
+	for tokens := range e.fortranStatements(function.Span) {
+		if len(tokens) > 0 && tokens[0].Kind == source.Number {
+			tokens = tokens[1:]
+		}
+		if len(tokens) == 1 && strings.EqualFold(tokens[0].Text, "contains") {
+			break
+		}
+		if len(tokens) > 2 && tokens[0].Kind == source.Ident && tokens[1].Text == ":" {
+			name := strings.ToLower(tokens[0].Text)
+			found, defined[name] = append(found, mention{span: tokens[0].Span, name: name, defines: true}), true
+		} else if t, ok := e.lastName(tokens, defined); ok {
+			found = append(found, mention{span: t.Span, name: strings.ToLower(t.Text)})
+		}
+	}
+	return found
+}
+
+// lastName returns the construct's name that ends a statement. The tokens have no blanks between them.
+func (e *editor) lastName(tokens []source.Token, defined map[string]bool) (source.Token, bool) {
+	if len(tokens) == 0 {
+		return source.Token{}, false
+	}
+	first, last, before := strings.ToLower(tokens[0].Text), tokens[len(tokens)-1], namers
+	if len(tokens) > 1 {
+		word, takesName := namersWithParens[first]
+		if afterParens(tokens[1:]) != len(tokens)-2 || !takesName && first != "if" {
+			return source.Token{}, false
+		}
+		if takesName {
+			before = []string{word}
+		}
+	}
+	for _, word := range before {
+		if hasPrefixFold(last.Text, word) && defined[strings.ToLower(last.Text[len(word):])] {
+			_, name := scan.Cut(e.text, last, len(word))
+			return name, true
+		}
+	}
+	return source.Token{}, false
+}
+
+// fortranStatements yields the tokens of each statement in a span, read as fixed form is: without blanks.
+func (e *editor) fortranStatements(s source.Span) func(yield func([]source.Token) bool) {
+	return func(yield func([]source.Token) bool) {
+		var joiner scan.Joiner
+		flush := func() bool {
+			tokens := joiner.Tokens(nil, e.fortran)
+			for joiner.Reset(); len(tokens) > 0; {
+				n := slices.IndexFunc(tokens, func(t source.Token) bool { return t.Text == ";" })
+				if n < 0 {
+					n = len(tokens)
+				}
+				label := btoi(tokens[0].Kind == source.Number)
+				if !yield(scan.Squeeze(e.text, tokens[label:n:n])) {
+					return false
+				}
+				tokens = tokens[min(n+1, len(tokens)):]
+			}
+			return true
+		}
+		for at := e.line(s.Start).Start; at < s.End; {
+			line := e.fortran.Line(at)
+			if at = line.Next; line.Kind != scan.FortranCode {
+				continue
+			}
+			if !joiner.Takes(e.fortran, &line) && !flush() {
+				return
+			}
+			joiner.Add(e.fortran, &line)
+		}
+		flush()
+	}
+}
+
+// fresh returns another spelling of a label or a name, which nothing in the file has. words holds every word
+// of the file, folded.
+func (e *editor) fresh(n *names, m mention, words map[string]bool) string {
+	for {
+		n.tried[m.name]++
+		if m.isNumber() {
+			number, _ := strconv.Atoi(m.name)
+			label := strconv.Itoa((number+n.tried[m.name]-1)%maxLabel + 1)
+			if _, taken := n.extent[label]; !taken {
+				n.extent[label] = source.Span{}
+				return label
+			}
+			continue
+		}
+		name, suffix := strings.Join(strings.Fields(e.file.Source.Slice(m.span)), ""), fmt.Sprintf("_%d", n.tried[m.name])
+		if !strings.EqualFold(name, m.name) {
+			name = m.name
+		}
+		if e.fortran != nil {
+			name = name[:min(len(name), maxName-len(suffix))]
+		}
+		if key := fold(e.lang, name+suffix); !words[key] && (e.file.Host.Macros == nil || !e.file.Host.Macros.Has(name+suffix)) {
+			words[key] = true
+			return name + suffix
+		}
+	}
+}
+
+// allWords returns the set of the words in the file, folded.
+func (e *editor) allWords() map[string]bool {
+	words := map[string]bool{}
+	for w := range strings.FieldsFuncSeq(fold(e.lang, e.text), func(r rune) bool { return r < 0x80 && !scan.IsNameByte(byte(r)) }) {
+		words[w] = true
+	}
+	return words
+}
+
+// rename returns the edits that give mentions other spellings.
+func (e *editor) rename(mentions []mention, to map[string]string) []source.Edit {
+	var edits []source.Edit
+	var onLine []splice
+	for i, m := range mentions {
+		switch {
+		case e.fortran == nil:
+			edits = append(edits, source.Edit{Span: m.span, Text: to[m.name]})
+		case e.fixed() && m.defines && m.isNumber():
+			edits = append(edits, e.relabel(m.span, to[m.name]))
+		default:
+			onLine = append(onLine, splice{span: m.span, words: []word{{text: to[m.name]}}})
+		}
+		line := e.line(m.span.End)
+		if len(onLine) > 0 && (i+1 == len(mentions) || mentions[i+1].span.Start > line.End) {
+			st := e.fortranStyle("", e.indent(line.Start), line.Start)
+			if st.width = st.limit; e.fortran.Line(line.Start).Conditional {
+				st.lead = "!$   &"
+				st.hang = st.lead + " "
+			}
+			edits, onLine = append(edits, e.fit(st, onLine, line.End)...), nil
+		}
+	}
+	return edits
+}
+
+// relabel changes a label in the first columns of fixed form, and moves nothing else.
+func (e *editor) relabel(old source.Span, label string) source.Edit {
+	grow := source.Pos(len(label) - old.Len())
+	field := e.fortran.Line(e.line(old.Start).Start).Label
+	if strings.HasPrefix(e.text[field.End:], "\t") {
+		return source.Edit{Span: old, Text: label}
+	}
+	left := min(max(grow, 0), old.Start-field.Start)
+	s := span(old.Start-left, max(old.End, min(old.End+grow-left, field.End)))
+	return source.Edit{Span: s, Text: fmt.Sprintf("%*s", s.Len(), label)}
+}
