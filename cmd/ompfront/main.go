@@ -23,6 +23,7 @@ type cli struct {
 	Check   checkCmd   `cmd:"" help:"Report errors and likely mistakes."`
 	Parse   parseCmd   `cmd:"" help:"List each directive with its category, clauses and statement."`
 	Resolve resolveCmd `cmd:"" help:"Say which variant each metadirective and each call becomes, on each target."`
+	Lower   lowerCmd   `cmd:"" help:"Turn metadirectives into plain OpenMP, for any compiler."`
 	Fmt     fmtCmd     `cmd:"" help:"Give directives canonical spacing and wrapping."`
 	Targets targetsCmd `cmd:"" help:"List the targets that --target and --device take."`
 	Version versionCmd `cmd:"" help:"Print the version."`
