@@ -23,7 +23,8 @@ type Options struct {
 	IncludeDirs []string
 	Includes    []string // read before the file, as by -include
 	Root        string   // "." for the whole file system; empty for no such search
-	// FixedLineLength is the last column that is read in fixed-form Fortran. Zero means 72.
+	// FixedLineLength is the last column that is read in fixed-form Fortran. Zero means 72, unless the
+	// statements plainly run past that.
 	FixedLineLength int
 	// OnlyOpenMP lets the parser leave out host code that has no bearing on any directive, which is much faster.
 	// Directives, their statements and diagnostics are the same, but Host may lack other functions.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Edit replaces the text of a span. An empty span inserts, and an empty text deletes.
@@ -36,6 +37,9 @@ func (f *File) Apply(edits []Edit) ([]byte, error) {
 				f.Position(e.Span.Start), ErrOverlap, f.Position(last.Start))
 		}
 		out = append(out, content[f.offset(last.End):f.offset(e.Span.Start)]...)
+		if f.loneCR {
+			e.Text = strings.ReplaceAll(e.Text, "\n", "\r")
+		}
 		if f.wide != nil {
 			out = f.wide.appendEncoded(out, e.Text)
 		} else {

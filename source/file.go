@@ -9,20 +9,25 @@ import (
 
 // File is the text of one source file. It is safe for use by several goroutines.
 type File struct {
-	name  string
-	lang  Lang
-	text  string
-	wide  *utf16Text // nil unless the file is UTF-16
-	once  sync.Once
-	lines []Pos // where each line starts
+	name    string
+	lang    Lang
+	content string
+	text    string
+	loneCR  bool       // lines end in a carriage return alone
+	wide    *utf16Text // nil unless the file is UTF-16
+	once    sync.Once
+	lines   []Pos // where each line starts
 }
 
 // NewFile returns a file with the given content. If lang is zero, the name's extension decides the language
 // and, failing that, the content.
 func NewFile(name, content string, lang Lang) *File {
-	f := &File{name: name, lang: lang, text: content}
+	f := &File{name: name, lang: lang, content: content, text: content}
 	if f.wide = detectUTF16(content); f.wide != nil {
-		f.text = f.wide.decode()
+		f.text = f.wide.decode(content)
+	}
+	if !strings.Contains(f.text, "\n") && strings.Contains(f.text, "\r") {
+		f.text, f.loneCR = strings.ReplaceAll(f.text, "\r", "\n"), true
 	}
 	if f.lang == 0 {
 		f.lang = detectLang(name, f.text)
@@ -37,16 +42,11 @@ func (f *File) Name() string { return f.name }
 func (f *File) Lang() Lang { return f.lang }
 
 // Text returns the text that spans index. That is the file's own bytes, with any byte order mark and
-// whatever its encoding, except that UTF-16 is given as UTF-8.
+// whatever its encoding, except that UTF-16 is given as UTF-8, and lines that all end in a lone CR end in LF.
 func (f *File) Text() string { return f.text }
 
 // Content returns the file's own bytes.
-func (f *File) Content() string {
-	if f.wide != nil {
-		return f.wide.raw
-	}
-	return f.text
-}
+func (f *File) Content() string { return f.content }
 
 // Slice returns the text of a span, cut to the file's bounds.
 func (f *File) Slice(s Span) string {

@@ -32,6 +32,7 @@ func TestPositionsAreInTheFilesOwnBytes(t *testing.T) {
 	}{
 		{"plain", "a\n  here", 2, 3, 4},
 		{"CRLF", "a\r\n  here\r\n", 2, 3, 5},
+		{"lone CR", "a\r  here\r", 2, 3, 4},
 		{"BOM", "\ufeffhere", 1, 4, 3},
 		{"Latin-1", "/* \xe9 */ here", 1, 9, 8},
 		{"UTF-16", utf16Of("\ufeffa\n😀 here", binary.LittleEndian), 2, 7, 12},
@@ -56,6 +57,7 @@ func TestApplyKeepsTheEncodingAndEveryOtherByte(t *testing.T) {
 	}
 	for _, test := range []struct{ before, after string }{
 		{"/* \xff */ old\r\n", "/* \xff */ né\r\n"},
+		{"a\rold\r", "a\rné\r"},
 		{wide("old"), wide("né")},
 	} {
 		f := source.NewFile("a.c", test.before, 0)

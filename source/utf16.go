@@ -7,9 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// utf16Text keeps a UTF-16 file's bytes, so that positions and edits can be given in them.
+// utf16Text maps a UTF-16 file's decoded text back to its bytes, for positions and edits.
 type utf16Text struct {
-	raw   string
 	order interface {
 		binary.ByteOrder
 		binary.AppendByteOrder
@@ -29,15 +28,15 @@ func detectUTF16(content string) *utf16Text {
 	case len(content) < 2:
 		return nil
 	case content[:2] == "\xff\xfe", len(content) >= 4 && ascii(0, 1) && ascii(2, 3):
-		return &utf16Text{raw: content, order: binary.LittleEndian}
+		return &utf16Text{order: binary.LittleEndian}
 	case content[:2] == "\xfe\xff", len(content) >= 4 && ascii(1, 0) && ascii(3, 2):
-		return &utf16Text{raw: content, order: binary.BigEndian}
+		return &utf16Text{order: binary.BigEndian}
 	}
 	return nil
 }
 
-func (u *utf16Text) decode() string {
-	raw := []byte(u.raw)
+func (u *utf16Text) decode(content string) string {
+	raw := []byte(content)
 	units := make([]uint16, len(raw)/2)
 	for i := range units {
 		units[i] = u.order.Uint16(raw[2*i:])

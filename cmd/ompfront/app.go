@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"log/slog"
@@ -11,6 +10,8 @@ import (
 	"strconv"
 
 	"golang.org/x/term"
+
+	"github.com/ompfront/ompfront/internal/report"
 )
 
 // The exit statuses. Of several, the greatest stands.
@@ -31,6 +32,7 @@ type app struct {
 	// outColor and errColor say that the stream is a terminal that may be given colour.
 	outColor, errColor bool
 	outTerminal        bool
+	blamed             []string // the configuration files whose faults have been named
 	status             int
 }
 
@@ -67,10 +69,9 @@ func (a *app) complain(status int, format string, args ...any) {
 
 // writeJSON writes a record as one line.
 func writeJSON(w io.Writer, record any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(record)
+	_, err := w.Write(append(report.AppendJSON(nil, record), '\n'))
+	return err
 }
 
 // printable keeps a source's control characters from reaching the terminal.
-func printable(text string) string { return text }
+func printable(text string) string { return report.Printable(text) }

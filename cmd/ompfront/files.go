@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/internal/config"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/source"
 )
@@ -20,6 +22,8 @@ type unit struct {
 	found
 	stdin   bool
 	path    string // in the loader's file system
+	root    string // the project's folder
+	config  *config.Config
 	options parser.Options
 	loader  *parser.Loader
 	file    *ast.File // set while the job's work runs
@@ -186,15 +190,29 @@ func (a *app) finish(u *unit) error {
 		}
 		_, _ = a.stderr.Write(u.errOut.Bytes()) // there is nowhere else to say so
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](u.err); errors.Is(u.err, errLinkLoop) {
-		a.complain(0, "%s: %v", u.name, errLinkLoop)
-	} else if ok && pathErr.Path == u.name {
-		a.complain(exitTrouble, "%s: %v", u.name, pathErr.Err)
-	} else if u.err != nil {
-		a.complain(exitTrouble, "%s: %v", u.name, u.err)
+	if u.err != nil {
+		a.explainFailure(u)
 	}
 	if u.then != nil {
 		return u.then()
 	}
 	return nil
+}
+
+func (a *app) explainFailure(u *unit) {
+	pathErr, aboutPath := errors.AsType[*fs.PathError](u.err)
+	configErr, aboutConfig := errors.AsType[*config.Error](u.err)
+	switch {
+	case errors.Is(u.err, errLinkLoop):
+		a.complain(0, "%s: %v", u.name, errLinkLoop)
+	case aboutConfig: // every file under the configuration has the same one
+		if !slices.Contains(a.blamed, configErr.Path) {
+			a.blamed = append(a.blamed, configErr.Path)
+			a.complain(exitTrouble, "%v", configErr)
+		}
+	case aboutPath && pathErr.Path == u.name:
+		a.complain(exitTrouble, "%s: %v", u.name, pathErr.Err)
+	default:
+		a.complain(exitTrouble, "%s: %v", u.name, u.err)
+	}
 }

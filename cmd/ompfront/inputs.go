@@ -1,13 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/ompfront/ompfront/internal/compiledb"
+	"github.com/ompfront/ompfront/internal/config"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/source"
 )
@@ -26,9 +31,11 @@ type inputFlags struct {
 
 // inputs turns the flags into each file's settings.
 type inputs struct {
-	flags  *inputFlags
-	disk   disk
-	loader *parser.Loader
+	flags     *inputFlags
+	disk      disk
+	loader    *parser.Loader
+	projects  config.Finder
+	databases memo[string, *compiledb.DB]
 }
 
 func newInputs(flags *inputFlags) (*inputs, error) {
@@ -37,17 +44,32 @@ func newInputs(flags *inputFlags) (*inputs, error) {
 			return nil, fmt.Errorf("--exclude %s: a bracket or brace is not closed", pattern)
 		}
 	}
+	if n := flags.FixedLineLength; n != 0 && n < 72 {
+		return nil, fmt.Errorf("--fixed-line-length %d: want 72 or more", n)
+	}
 	cwd, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
 	in := &inputs{flags: flags, disk: disk{cwd: cwd, root: filepath.VolumeName(cwd) + string(filepath.Separator)}}
 	in.loader = &parser.Loader{FS: os.DirFS(in.disk.root), Name: in.disk.display}
+	if flags.CompileCommands != "" {
+		if _, err := in.database(flags.CompileCommands, nil); err != nil {
+			return nil, err
+		}
+	}
 	return in, nil
 }
 
 func (in *inputs) excluded(name string) bool {
-	return len(in.flags.Exclude) > 0 && matchesAny(in.flags.Exclude, filepath.Clean(name))
+	abs := in.disk.abs(name)
+	// A broken configuration is reported with the first file under it.
+	if project, err := in.projects.Find(filepath.Dir(abs)); err == nil && len(project.Config.Exclude) > 0 {
+		if rel, err := filepath.Rel(project.Config.Dir(), abs); err == nil && matchesAny(project.Config.Exclude, rel) {
+			return true
+		}
+	}
+	return matchesAny(in.flags.Exclude, filepath.Clean(name))
 }
 
 // matchesAny reports whether a pattern matches the path, its end, or a folder in it.
@@ -65,53 +87,64 @@ func matchesAny(patterns []string, name string) bool {
 	return false
 }
 
-// settle gives a unit its parser options.
+// settle gives a unit its project and its parser options. Flags go before the compile command, and that before
+// the configuration file.
 func (in *inputs) settle(u *unit) error {
-	u.path = in.disk.path(u.name)
-	u.options = parser.Options{
-		Lang: in.flags.Lang, Defines: in.flags.Define, Undefines: in.flags.Undefine, IncludeDirs: in.disk.paths(in.flags.Include),
-		Root: in.disk.path("."), FixedLineLength: in.flags.FixedLineLength, OnlyOpenMP: true,
+	abs, flags := in.disk.abs(u.name), in.flags
+	project, err := in.projects.Find(filepath.Dir(abs))
+	if err != nil {
+		return err
 	}
+	u.config, u.root, u.path = project.Config, cmp.Or(project.Root, in.disk.cwd), in.disk.path(abs)
+	var command compiledb.Settings
+	if name := cmp.Or(flags.CompileCommands, u.config.CompileCommands); name != "" {
+		db, err := in.database(name, u.config)
+		if err != nil {
+			return err
+		}
+		command, _ = db.For(abs)
+	}
+	u.options = parser.Options{
+		Lang:            cmp.Or(flags.Lang, command.Lang),
+		IncludeDirs:     in.disk.paths(slices.Concat(flags.Include, command.IncludeDirs, u.config.Include)),
+		Includes:        in.disk.paths(command.Includes),
+		Root:            in.disk.path(u.root),
+		FixedLineLength: cmp.Or(flags.FixedLineLength, command.FixedLineLength, u.config.FixedLineLength),
+		OnlyOpenMP:      true,
+	}
+	addMacros(&u.options, u.config.Define, u.config.Undefine)
+	addMacros(&u.options, command.Defines, command.Undefines)
+	addMacros(&u.options, flags.Define, flags.Undefine)
 	return nil
 }
 
-// disk turns the system's file names into those of an fs.FS at the root, and back.
-type disk struct{ cwd, root string }
-
-func (d disk) abs(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+// addMacros adds settings that overrule those so far. The parser lets any -U win, so a later -D must lift it.
+func addMacros(o *parser.Options, defines, undefines []string) {
+	for _, define := range defines {
+		name := define[:strings.IndexAny(define+"=", "(=")]
+		o.Undefines = slices.DeleteFunc(o.Undefines, func(undefined string) bool { return undefined == name })
 	}
-	return filepath.Join(d.cwd, name)
+	o.Defines, o.Undefines = append(o.Defines, defines...), append(o.Undefines, undefines...)
 }
 
-// path returns "" for a name on another volume.
-func (d disk) path(name string) string {
-	rest, ok := strings.CutPrefix(d.abs(name), d.root)
-	switch {
-	case !ok:
-		return ""
-	case rest == "":
-		return "."
-	}
-	return filepath.ToSlash(rest)
-}
-
-func (d disk) paths(names []string) []string {
-	var paths []string
-	for _, name := range names {
-		if path := d.path(name); path != "" {
-			paths = append(paths, path)
+// database loads a compilation database once, whether a flag or the configuration names it.
+func (in *inputs) database(name string, cfg *config.Config) (*compiledb.DB, error) {
+	return in.databases.get(name, func() (*compiledb.DB, error) {
+		db, err := compiledb.Load(name)
+		if err != nil && name != in.flags.CompileCommands {
+			return nil, cfg.Blame("compile-commands", err)
 		}
-	}
-	return paths
+		return db, err
+	})
 }
 
-// display names a header from the working folder if it lies below that.
-func (d disk) display(path string) string {
-	name := filepath.Join(d.root, filepath.FromSlash(path))
-	if rel, err := filepath.Rel(d.cwd, name); err == nil && filepath.IsLocal(rel) {
-		return rel
+// memo computes a result once for each key. It is safe for parallel use.
+type memo[K comparable, V any] struct{ results sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	result, ok := m.results.Load(key)
+	if !ok {
+		result, _ = m.results.LoadOrStore(key, sync.OnceValues(compute))
 	}
-	return name
+	return result.(func() (V, error))()
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/report"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -28,12 +30,12 @@ func (c *parseCmd) Run(a *app) error {
 
 // showErrors writes the errors among the diagnostics to standard error, for a command whose output is something else.
 func (a *app) showErrors(u *unit, found source.Diagnostics) {
-	for _, d := range found {
-		if d.Severity == source.Error {
-			u.status = max(u.status, exitErrors)
-			fmt.Fprintln(&u.errOut, printable(d.Error()))
-		}
+	if found.Err() == nil {
+		return
 	}
+	found = slices.DeleteFunc(slices.Clone(found), func(d source.Diagnostic) bool { return d.Severity != source.Error })
+	u.status = max(u.status, exitErrors)
+	u.errOut.Write(report.Style{Color: a.errColor}.Render(found, u.file.Host).Bytes)
 }
 
 // maxIndent keeps a line of the outline short however deep its region lies.

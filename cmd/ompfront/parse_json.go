@@ -26,7 +26,10 @@ type directiveRecord struct {
 	ActiveLevels   [2]int          `json:"active_levels"`
 	Function       string          `json:"function,omitempty"`
 	Condition      string          `json:"condition,omitempty"`
-	Broken         bool            `json:"broken,omitempty"`
+	// PresumedFile and PresumedLine give the place that #line directives make of it.
+	PresumedFile string `json:"presumed_file,omitempty"`
+	PresumedLine int    `json:"presumed_line,omitempty"`
+	Broken       bool   `json:"broken,omitempty"`
 }
 
 type clauseRecord struct {
@@ -90,6 +93,9 @@ func recordOf(f *ast.File, r *ast.Region) directiveRecord {
 	}
 	if fn := r.Func(); fn != nil {
 		record.Function = fn.Name
+	}
+	if file, line, ok := f.Host.Presumed(r.Stmt.Span.Start); ok {
+		record.PresumedFile, record.PresumedLine = file, line
 	}
 	return record
 }
