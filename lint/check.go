@@ -14,10 +14,11 @@ import (
 //
 // The error is that of [Options.Validate] or of ctx. Findings are no error.
 func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, error) {
-	if err := opts.Validate(); err != nil {
+	known, err := opts.knownCodes()
+	if err != nil {
 		return nil, err
 	}
-	p := &Pass{File: f, Options: opts, ctx: ctx, sites: sitesOf(f)}
+	p := &Pass{File: f, Options: opts, ctx: ctx, codes: known, sites: sitesOf(f)}
 	for _, rules := range [...][]Rule{builtin(), opts.Rules} {
 		for i := range rules {
 			if p.rule = &rules[i]; opts.wants(p.rule.Code, p.rule.Optional) {
@@ -37,7 +38,7 @@ func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, 
 			found = append(found, d)
 		}
 	}
-	return dropIgnored(f, found).Sorted(), nil
+	return dropIgnored(p, found).Sorted(), nil
 }
 
 // pragmas holds the text of a file's directives, in source order.

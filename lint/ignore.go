@@ -1,8 +1,114 @@
 package lint
 
 import (
-	"github.com/ompfront/ompfront/ast"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/lexer"
 	"github.com/ompfront/ompfront/source"
 )
 
-func dropIgnored(_ *ast.File, found source.Diagnostics) source.Diagnostics { return found }
+const ignoreMark = "ompfront:ignore"
+
+// ignoreComment is one "ompfront:ignore CODE..." in a comment.
+type ignoreComment struct {
+	span    source.Span // of the mark
+	covers  source.Span // the lines that it speaks for
+	codes   []string
+	unknown string // a word that stands where a code must, but is none
+}
+
+// ignoreComments holds a file's ignore comments in source order.
+type ignoreComments []ignoreComment
+
+func readIgnores(p *Pass) ignoreComments {
+	file := p.File.Source
+	if !strings.Contains(file.Text(), ignoreMark) {
+		return nil
+	}
+	var all ignoreComments
+	directives := pragmasOf(p.File)
+	for comment := range lexer.Comments(file) {
+		before, list, found := strings.Cut(file.Slice(comment), ignoreMark)
+		if !found {
+			continue
+		}
+		start := comment.Start + source.Pos(len(before))
+		c := ignoreComment{span: source.Span{Start: start, End: start + source.Pos(len(ignoreMark))}, covers: coveredBy(file, directives, comment)}
+		c.codes, c.unknown = p.codes.read(list)
+		all = append(all, c)
+	}
+	return all
+}
+
+// read reads the codes at the start of a text. They end at the first word that is no code, so a reason may
+// follow; but the first word, and any after a comma, is meant as one.
+func (known codeSet) read(text string) (codes []string, unknown string) {
+	isCodeRune := func(r rune) bool {
+		return r == '-' || r == '_' || r == '.' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	for meant := true; ; {
+		text = strings.TrimLeft(text, " \t")
+		rest := strings.TrimLeftFunc(text, isCodeRune)
+		word := strings.TrimRight(text[:len(text)-len(rest)], ".")
+		if !known.has(word) {
+			if meant {
+				unknown = word
+			}
+			return codes, unknown
+		}
+		codes = append(codes, word)
+		text, meant = strings.CutPrefix(strings.TrimLeft(rest, " \t"), ",")
+	}
+}
+
+// coveredBy returns the lines that a comment speaks for: its own, the next if it stands alone, and all those of
+// a directive that is on any of them.
+func coveredBy(file *source.File, directives pragmas, comment source.Span) source.Span {
+	first, last := file.LineSpan(comment.Start), file.LineSpan(comment.End)
+	isBlank := func(start, end source.Pos) bool {
+		return strings.TrimSpace(strings.TrimPrefix(file.Slice(source.Span{Start: start, End: end}), "\ufeff")) == ""
+	}
+	lines := source.Span{Start: first.Start, End: last.End}
+	if newline := strings.IndexByte(file.Text()[last.End:], '\n'); newline >= 0 && isBlank(first.Start, comment.Start) && isBlank(comment.End, last.End) {
+		lines.End = file.LineSpan(last.End + source.Pos(newline) + 1).End
+	}
+	if on := directives.touching(lines); len(on) > 0 {
+		lines = lines.Union(on[0].Span).Union(on[len(on)-1].Span)
+	}
+	return lines
+}
+
+// dropIgnored returns the findings that no comment silences.
+func dropIgnored(p *Pass, found source.Diagnostics) source.Diagnostics {
+	if len(found) == 0 {
+		return nil
+	}
+	covered := map[string][]source.Span{} // for each code; both the starts and the ends ascend
+	for _, c := range Memo(p, readIgnores) {
+		for _, code := range c.codes {
+			covered[code] = append(covered[code], c.covers)
+		}
+	}
+	return slices.DeleteFunc(found, func(d source.Diagnostic) bool {
+		return slices.ContainsFunc([]string{d.Code, allCodes, defaultCodes}, func(code string) bool {
+			spans := covered[code]
+			i, _ := slices.BinarySearchFunc(spans, d.Span.Start, func(s source.Span, at source.Pos) int { return int(s.End - at) })
+			return i < len(spans) && spans[i].Start <= d.Span.Start
+		})
+	})
+}
+
+// checkIgnores reports the ignore comments that do not silence what they were meant to.
+func checkIgnores(p *Pass) {
+	if len(p.sites) == 0 && len(p.File.Diagnostics) == 0 && len(p.File.Host.Misses) == 0 {
+		return // searching every file would cost more than all else that is done for one without OpenMP
+	}
+	for _, c := range Memo(p, readIgnores) {
+		if c.unknown != "" {
+			p.Reportf(c.span, "unknown code `%s`%s", c.unknown, p.codes.hint(c.unknown))
+		} else if len(c.codes) == 0 {
+			p.Reportf(c.span, "`%s` needs the codes to leave out, or `all`", ignoreMark)
+		}
+	}
+}

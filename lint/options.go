@@ -3,10 +3,12 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/internal/suggest"
 )
 
 // Options says what [Check] looks for. The zero value runs every built-in rule that is not optional.
@@ -35,22 +37,28 @@ const (
 
 // Validate returns an error if a code is not known, or if a custom rule is incomplete or its code is taken.
 func (o Options) Validate() error {
+	_, err := o.knownCodes()
+	return err
+}
+
+func (o Options) knownCodes() (codeSet, error) {
+	known := builtinCodes()
 	for i, r := range o.Rules {
-		switch earlier := (Options{Rules: o.Rules[:i]}); {
+		at, taken := slices.BinarySearch(known, r.Code)
+		switch {
 		case r.Code == "" || r.Run == nil:
-			return fmt.Errorf("custom rule %d (%q) needs both a Code and a Run function", i+1, r.Code)
-		case earlier.knows(r.Code):
-			return fmt.Errorf("custom rule %d: the code %q is already taken", i+1, r.Code)
+			return nil, fmt.Errorf("custom rule %d (%q) needs both a Code and a Run function", i+1, r.Code)
+		case taken:
+			return nil, fmt.Errorf("custom rule %d: the code %q is already taken", i+1, r.Code)
+		}
+		known = slices.Concat(known[:at], codeSet{r.Code}, known[at:])
+	}
+	for _, code := range slices.Concat(o.Select, o.Ignore) {
+		if !known.has(code) {
+			return nil, fmt.Errorf("unknown code %q%s", code, known.hint(code))
 		}
 	}
-	for _, list := range [...][]string{o.Select, o.Ignore} {
-		for _, code := range list {
-			if !o.knows(code) {
-				return fmt.Errorf("unknown code %q%s", code, o.nearCodes(code))
-			}
-		}
-	}
-	return nil
+	return known, nil
 }
 
 // wants reports whether findings with a code are to be reported.
@@ -60,19 +68,24 @@ func (o Options) wants(code string, optional bool) bool {
 	return selected && !slices.ContainsFunc(o.Ignore, names)
 }
 
-func (o Options) knows(code string) bool {
-	_, found := slices.BinarySearch(builtinCodes(), code)
-	return found || slices.ContainsFunc(o.Rules, func(r Rule) bool { return r.Code == code })
+// codeSet holds, sorted, every word that may be selected or ignored.
+type codeSet []string
+
+func (known codeSet) has(code string) bool {
+	_, found := slices.BinarySearch(known, code)
+	return found
 }
 
-// nearCodes returns the end of a message about an unknown code.
-func (o Options) nearCodes(code string) string {
+// hint returns the end of a message about an unknown code.
+func (known codeSet) hint(code string) string {
+	if near := suggest.Names(code, known); len(near) > 0 {
+		return ": did you mean " + strings.Join(near, " or ") + "?"
+	}
 	return ""
 }
 
-// builtinCodes holds, sorted, every word that may be selected without custom rules.
-var builtinCodes = sync.OnceValue(func() []string {
-	all := []string{allCodes, defaultCodes}
+var builtinCodes = sync.OnceValue(func() codeSet {
+	all := codeSet{allCodes, defaultCodes}
 	for _, r := range builtin() {
 		all = append(all, r.Code)
 	}

@@ -19,6 +19,7 @@ type Pass struct {
 
 	ctx   context.Context
 	rule  *Rule
+	codes codeSet
 	sites []Site
 	found source.Diagnostics
 	memos []any

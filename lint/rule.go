@@ -26,6 +26,9 @@ func Rules() []Rule { return slices.Clone(builtin()) }
 
 var builtin = sync.OnceValue(func() []Rule {
 	rules := slices.Concat(
+		[]Rule{{Code: "bad-ignore", Run: checkIgnores,
+			Summary: "an `ompfront:ignore` comment names no code, or an unknown one",
+			Doc:     "Such a comment silences nothing. Write the code as a finding shows it in brackets."}},
 		restrictionRules(),
 		mistakeRules(),
 		selectorRules(),

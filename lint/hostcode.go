@@ -1,0 +1,226 @@
+package lint
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/ompfront/ompfront/ast"
+	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+func isPartial(s *host.Stmt) bool { return s.Partial }
+
+// siblingsOf returns the list that holds the statement.
+func siblingsOf(s *host.Stmt) host.Stmts {
+	if s.Parent == nil {
+		return s.Scope.File.Stmts
+	}
+	return s.Parent.Body
+}
+
+// indexIn returns the place of a statement in the list that holds it.
+func indexIn(list host.Stmts, s *host.Stmt) int {
+	i := sort.Search(len(list), func(i int) bool { return list[i].Span.Start >= s.Span.Start })
+	if at := slices.Index(list[i:], s); at >= 0 { // one macro's statements share their span
+		return i + at
+	}
+	return slices.Index(list, s)
+}
+
+// stmtsBetween returns what stands between two statements of a list.
+func stmtsBetween(list host.Stmts, first, last *host.Stmt) host.Stmts {
+	from := indexIn(list, first) + 1
+	return list[from:max(from, indexIn(list, last))]
+}
+
+// isStrictBlock reports whether a Fortran block construct is all that the region holds.
+func isStrictBlock(r *ast.Region) bool {
+	return r.Directive.Lang.IsFortran() && r.Directive.Association() == omp.Block && len(r.Body) == 1 && r.Body[0].Kind == host.Block
+}
+
+// plainStmts returns the statements of a list, taken out of any braces or block constructs. It reports false if
+// directives, macros or #if lines leave in doubt which they are.
+func (s Site) plainStmts(list host.Stmts) (plain host.Stmts, sure bool) {
+	sure = true
+	list.Inspect(func(stmt *host.Stmt) bool {
+		switch {
+		case stmt.Partial || stmt.Kind == host.Opaque || stmt.Kind == host.Directive || !s.Region.Stmt.Cond.Implies(stmt.Cond):
+			sure = false
+		case stmt.Kind != host.Block && stmt.Kind != host.Label:
+			plain = append(plain, stmt)
+		}
+		return stmt.Kind == host.Block
+	})
+	return plain, sure
+}
+
+// inSight reports whether none of the names among the tokens can be a macro that was not expanded.
+func (s Site) inSight(tokens []source.Token) bool {
+	return !slices.ContainsFunc(tokens, func(t source.Token) bool { return t.Kind == source.Ident && s.mayBeMacro(t.Text) })
+}
+
+func (s Site) mayBeMacro(name string) bool {
+	stmt := s.Region.Stmt
+	if !stmt.Pragma.Preprocessed {
+		return false
+	}
+	if macros := stmt.Scope.File.Macros; macros != nil && macros.Has(name) {
+		return true
+	}
+	return (stmt.Pragma.Blind || name == strings.ToUpper(name)) && !isKeyword(name) && stmt.Scope.Lookup(name, stmt.Span.End) == nil && !s.declaresInBody(name)
+}
+
+// declaresInBody reports whether the head of the site's statement declares the name, as a loop does its counter.
+func (s Site) declaresInBody(name string) bool {
+	first := s.Region.Body.First()
+	return first != nil && slices.ContainsFunc(first.Decls, func(d *host.Decl) bool { return d.Name == name })
+}
+
+// isKeyword reports whether the name is one of the words that a loop head or an atomic statement may hold.
+func isKeyword(name string) bool {
+	return slices.Contains([]string{"for", "if", "int", "long", "short", "unsigned", "size_t", "auto"}, name)
+}
+
+func hasWord(tokens []source.Token, word string) bool {
+	return slices.ContainsFunc(tokens, func(t source.Token) bool { return strings.EqualFold(t.Text, word) })
+}
+
+// spellTokens returns the tokens as a message quotes them.
+func spellTokens(tokens []source.Token) string { return (&ast.Expr{Tokens: tokens}).String() }
+
+// bracketStep returns 1 for a token that opens brackets, -1 for one that closes them, and otherwise 0.
+func bracketStep(t source.Token) int {
+	switch t.Text {
+	case "(", "[", "{", "(/":
+		return 1
+	case ")", "]", "}", "/)":
+		return -1
+	}
+	return 0
+}
+
+// indexOutside returns the place of the first token outside all brackets that is one of the signs, or -1.
+func indexOutside(tokens []source.Token, signs ...string) int {
+	depth := 0
+	for i, t := range tokens {
+		if depth == 0 && slices.Contains(signs, t.Text) {
+			return i
+		}
+		depth += bracketStep(t)
+	}
+	return -1
+}
+
+// splitOutside cuts the tokens at each separator that is outside all brackets.
+func splitOutside(tokens []source.Token, separator string) [][]source.Token {
+	var parts [][]source.Token
+	for i := indexOutside(tokens, separator); i >= 0; i = indexOutside(tokens, separator) {
+		parts, tokens = append(parts, tokens[:i]), tokens[i+1:]
+	}
+	return append(parts, tokens)
+}
+
+// unparen takes away the parentheses around a whole expression.
+func unparen(tokens []source.Token) []source.Token {
+	opened := 0
+	for opened < len(tokens) && tokens[opened].Text == "(" {
+		opened++
+	}
+	whole, depth := min(opened, len(tokens)/2), opened
+	for i := opened; i < len(tokens); i++ {
+		// A pair is around the whole only if it closes as far from the end as it opened from the start.
+		if depth += bracketStep(tokens[i]); depth < whole && i != len(tokens)-1-depth {
+			whole = max(depth, 0)
+		}
+	}
+	return tokens[whole : len(tokens)-whole]
+}
+
+// sameTokens reports whether two expressions are spelled alike, apart from parentheses around them.
+func (s Site) sameTokens(a, b []source.Token) bool {
+	return slices.EqualFunc(unparen(a), unparen(b), func(a, b source.Token) bool { return s.same(a.Text, b.Text) })
+}
+
+// precedences gives the binary operators of both languages, higher for those that bind more tightly.
+var precedences = sync.OnceValue(func() map[string]int {
+	levels := []string{
+		",", "= => += -= *= /= %= &= |= ^= <<= >>=", "?", ".eqv. .neqv. .xor.", "|| .or.", "&& .and.", "|", "^", "&",
+		"== != .eq. .ne.", "< > <= >= .lt. .gt. .le. .ge.", "<< >> //", "+ -", "* / %", "**",
+	}
+	table := map[string]int{}
+	for i, level := range levels {
+		for sign := range strings.FieldsSeq(level) {
+			table[sign] = i + 1
+		}
+	}
+	return table
+})
+
+// operation is an expression cut at the binary operator that is applied last.
+type operation struct {
+	left, right []source.Token // with no operator, left is the whole expression
+	sign        string         // in lower case
+}
+
+// lastOperation cuts an expression, without the parentheses around it, at its outermost operator.
+func (s Site) lastOperation(tokens []source.Token) operation {
+	tokens = unparen(tokens)
+	at, lowest, depth := -1, 0, 0
+	for i, t := range tokens {
+		if depth += bracketStep(t); depth != 0 || t.Kind != source.Punct || !s.followsOperand(tokens, i) {
+			continue
+		}
+		level := precedences()[strings.ToLower(t.Text)]
+		fromRight := level <= precedences()["?"]
+		if level > 0 && (at < 0 || level < lowest || level == lowest && !fromRight) {
+			at, lowest = i, level
+		}
+	}
+	if at < 0 {
+		return operation{left: tokens}
+	}
+	return operation{tokens[:at], tokens[at+1:], strings.ToLower(tokens[at].Text)}
+}
+
+// followsOperand reports whether the sign at i stands between two operands, and is not a prefix or a selector.
+func (s Site) followsOperand(tokens []source.Token, i int) bool {
+	if i == 0 || s.fortran() && tokens[i].Text == "%" {
+		return false
+	}
+	switch before := tokens[i-1]; before.Text {
+	case ")":
+		return s.fortran() || len(tokens[i].Text) > 1 || !strings.Contains("+-*&", tokens[i].Text) || !s.endsWithCast(tokens[:i])
+	case "]", "}", "++", "--":
+		return true
+	default:
+		return before.Kind != source.Punct || strings.EqualFold(before.Text, ".true.") || strings.EqualFold(before.Text, ".false.")
+	}
+}
+
+// endsWithCast reports whether the tokens may end with a C cast such as "(unsigned long)" or "(T *)".
+func (s Site) endsWithCast(tokens []source.Token) bool {
+	i := len(tokens) - 2
+	for i >= 0 && (tokens[i].Kind == source.Ident || tokens[i].Text == "*" || tokens[i].Text == "::") {
+		i--
+	}
+	if i < 0 || tokens[i].Text != "(" || tokens[i+1].Kind != source.Ident || i > 0 && tokens[i-1].Kind == source.Ident {
+		return false
+	}
+	decl := s.Region.Stmt.Scope.Lookup(tokens[i+1].Text, s.Region.Stmt.Span.End)
+	return decl == nil || !decl.IsVariable()
+}
+
+// mayHoldTemplate reports whether "<" among the tokens may open template arguments, which hides their operators.
+func (s Site) mayHoldTemplate(tokens []source.Token) bool {
+	return s.Directive.Lang == source.CPP && hasWord(tokens, "<") && (hasWord(tokens, ">") || hasWord(tokens, ">>"))
+}
+
+// startsWith reports whether the statement's first token is one of the words, in any letter case.
+func startsWith(s *host.Stmt, words ...string) bool {
+	tokens := s.Tokens()
+	return len(tokens) > 0 && slices.Contains(words, strings.ToLower(tokens[0].Text))
+}

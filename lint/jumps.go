@@ -1,0 +1,177 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+func isJump(s *host.Stmt) bool {
+	return s.Kind == host.Return || s.Kind == host.Goto || s.Kind == host.Break || s.Kind == host.Continue
+}
+
+// jumpCheck holds the jumps of one function to 6.3 and 6.4.1.
+type jumpCheck struct {
+	*Pass
+	fn     *host.Func
+	labels map[string][]*host.Stmt
+	gotos  []*host.Stmt
+}
+
+func checkJumps(p *Pass) {
+	checked := map[*host.Func]bool{}
+	for s := range p.Sites() {
+		fn := s.Region.Func()
+		if checked[fn] || len(s.Region.Body) == 0 {
+			continue
+		}
+		checked[fn] = true
+		body := p.File.Host.Stmts // a fragment that another file includes in a function
+		if fn != nil {
+			body = fn.Stmt.Body
+		}
+		j := jumpCheck{Pass: p, fn: fn}
+		body.Inspect(j.visit)
+		if len(j.labels) > 0 {
+			for _, stmt := range j.gotos {
+				j.checkGoto(stmt)
+			}
+		}
+	}
+}
+
+func (j *jumpCheck) visit(stmt *host.Stmt) bool {
+	switch stmt.Kind {
+	case host.Function:
+		return false
+	case host.Label:
+		j.noteLabel(stmt)
+	case host.Return:
+		j.checkLeaves(stmt, nil)
+	case host.Break, host.Continue:
+		j.checkLoopJump(stmt)
+	case host.Goto:
+		j.gotos = append(j.gotos, stmt)
+	case host.Simple: // Fortran's err= and the like
+		if stmt.Lang().IsFortran() {
+			j.gotos = append(j.gotos, stmt)
+		}
+	}
+	return true
+}
+
+func (j *jumpCheck) noteLabel(label *host.Stmt) {
+	if label.Name != "case" && label.Name != "default" {
+		if j.labels == nil {
+			j.labels = map[string][]*host.Stmt{}
+		}
+		j.labels[label.Name] = append(j.labels[label.Name], label)
+	} else if j.File.Enclosing(label) != nil {
+		if from := outward(label, func(s *host.Stmt) bool { return s.Kind == host.Switch }); from != nil {
+			j.checkEnters(from, label, label.Head)
+		}
+	}
+}
+
+func (j *jumpCheck) checkGoto(stmt *host.Stmt) {
+	for _, target := range stmt.Targets() {
+		name := target.Text
+		if stmt.Lang().IsFortran() {
+			name = strings.TrimLeft(name, "0")
+		}
+		// Of the labels that #if arms or macros repeat, it is not sure which is meant.
+		if labels := j.labels[name]; len(labels) == 1 && !j.checkLeaves(stmt, labels[0]) {
+			j.checkEnters(stmt, labels[0], stmt.Head)
+		}
+	}
+}
+
+// checkLoopJump judges break and continue, which are exit and cycle in Fortran.
+func (j *jumpCheck) checkLoopJump(stmt *host.Stmt) {
+	s, inside := j.constructAround(stmt)
+	if !inside {
+		return
+	}
+	target := outward(stmt, func(outer *host.Stmt) bool {
+		if stmt.Name != "" {
+			return strings.EqualFold(outer.Name, stmt.Name)
+		}
+		return outer.IsLoop() || outer.Kind == host.Switch && stmt.Kind == host.Break && !stmt.Lang().IsFortran()
+	})
+	if target == nil || j.checkLeaves(stmt, target) || s.Directive.Category() != omp.Looping {
+		return
+	}
+	nest := nestOf(j.Pass, s)
+	i := slices.IndexFunc(nest, func(l nestLoop) bool { return l.stmt == target })
+	switch {
+	case i < 0:
+	case stmt.Kind == host.Break:
+		j.report(s, stmt, breachAt(stmt.Head, "`%s` cannot end a loop of `%s` early", jumpWord(stmt), s.Directive.Name))
+	case i < len(nest)-1:
+		j.report(s, stmt, breachAt(stmt.Head, "`%s` may only continue the innermost loop of `%s`", jumpWord(stmt), s.Directive.Name))
+	}
+}
+
+// checkLeaves reports a jump to a place outside the construct around it. A nil target is outside the function.
+func (j *jumpCheck) checkLeaves(jump, target *host.Stmt) bool {
+	s, inside := j.constructAround(jump)
+	if !inside || target != nil && s.Region.Body.Span().Contains(target.Span) {
+		return false
+	}
+	j.report(s, jump, breachAt(jump.Head, "`%s` cannot leave the `%s` construct", jumpWord(jump), s.Directive.Name))
+	return true
+}
+
+func (j *jumpCheck) checkEnters(jump, label *host.Stmt, at source.Span) {
+	if s, inside := j.constructAround(label); inside && !s.Region.Body.Span().Contains(jump.Span) {
+		j.report(s, jump, breachAt(at, "`%s` cannot jump into the `%s` construct", jumpWord(jump), s.Directive.Name))
+	}
+}
+
+func (j *jumpCheck) report(s Site, jump *host.Stmt, b breach) {
+	if !slices.ContainsFunc(s.Region.Body, isPartial) && !jump.Partial {
+		b.see(s.Directive.NameSpan, "the construct is here").atMost(s.certainty(jump)).report(j.Pass)
+	}
+}
+
+// constructAround returns the innermost directive of the function whose structured block holds the statement.
+// Of a metadirective it gives a live variant, one with loops if it can.
+func (j *jumpCheck) constructAround(stmt *host.Stmt) (found Site, ok bool) {
+	for r := j.File.Enclosing(stmt); r != nil && r.Func() == j.fn && !ok; r = r.Parent {
+		if r.Directive.Ending() == omp.RequiredEnd && len(r.Ends) == 0 && !isStrictBlock(r) {
+			return Site{}, false // where it ends is a guess
+		}
+		for _, v := range r.Variants {
+			if d := v.Directive; v.Live() && d != nil && hasStructuredBlock(d) && (!ok || d.Category() == omp.Looping) {
+				found, ok = Site{r, v}, true
+			}
+		}
+	}
+	return found, ok
+}
+
+func hasStructuredBlock(d *ast.Directive) bool {
+	return isConstruct(d) || d.Name.Is(omp.Section) || d.Name.Is(omp.Assume)
+}
+
+// outward returns the nearest statement around s that passes the test. It is nil if there is none in the
+// function, or if a macro or an #if arm on the way could be it.
+func outward(s *host.Stmt, test func(*host.Stmt) bool) *host.Stmt {
+	for s = s.Parent; s != nil && s.Kind != host.Function && s.Kind != host.Opaque && !s.Partial; s = s.Parent {
+		if test(s) {
+			return s
+		}
+	}
+	return nil
+}
+
+func jumpWord(s *host.Stmt) string {
+	if tokens := s.Tokens(); s.Kind != host.Goto && len(tokens) > 0 {
+		return strings.ToLower(tokens[0].Text)
+	}
+	return "goto"
+}

@@ -1,0 +1,284 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// nestLoop is one of the loops that a directive applies to.
+type nestLoop struct {
+	stmt *host.Stmt
+	host.Loop
+}
+
+// nests keeps each looping directive's loops, so that their heads are read once for all rules.
+type nests map[*ast.Directive][]nestLoop
+
+// nestOf returns the loops of the text that the site surely applies to, outermost first. They end where a loop
+// transformation puts other loops in their place.
+func nestOf(p *Pass, s Site) []nestLoop {
+	d := s.Directive
+	if d.Association() != omp.LoopNest {
+		return nil
+	}
+	known := Memo(p, func(*Pass) nests { return nests{} })
+	nest, ok := known[d]
+	if ok {
+		return nest
+	}
+	depth, _ := s.Region.LoopDepth(d)
+	for _, loop := range s.Region.Loops(depth) {
+		inner := p.File.Enclosing(loop)
+		if loop.Kind == host.While || loop.Partial || inner != nil && inner != s.Region && s.Region.Body.Span().Contains(inner.Stmt.Span) {
+			break
+		}
+		nest = append(nest, nestLoop{loop, loop.Loop()})
+	}
+	known[d] = nest
+	return nest
+}
+
+// checkLoops holds the site's loops to the canonical form of 6.4.1.
+func checkLoops(p *Pass, s Site) {
+	d := s.Directive
+	if d.Name.Is(omp.Unroll) {
+		checkUnroll(p, s)
+	}
+	nest := nestOf(p, s)
+	for i, loop := range nest {
+		b := headBreach(s, loop)
+		if !b.found() {
+			b = boundsBreach(s, loop, nest[:i])
+		}
+		if !b.found() && i > 0 {
+			b = interveningBreach(p, s, nest[i-1].stmt, loop.stmt)
+		}
+		if b.found() && s.inSight(loop.stmt.Tokens()) {
+			b.see(d.NameSpan, "the directive is here").atMost(s.certainty(loop.stmt)).report(p)
+		}
+	}
+}
+
+func headBreach(s Site, loop nestLoop) breach {
+	d, head := s.Directive, loop.stmt.Head
+	switch {
+	case loop.stmt.Kind == host.Concurrent && !d.Name.Has(omp.Loop):
+		return breachAt(head, "`do concurrent` may follow `loop`, but not `%s`", d.Name)
+	case loop.stmt.Kind == host.RangeFor && d.Clause(omp.ClauseOrdered).Expr() != nil:
+		return breachAt(head, "a range-based `for` has no counter, which `ordered(n)` needs")
+	case loop.stmt.Kind != host.For:
+		return breach{}
+	case s.fortran():
+		return counterTypeBreach(s, loop)
+	}
+	within := func(part []source.Token) source.Span {
+		if len(part) == 0 {
+			return head
+		}
+		return source.SpanOf(part)
+	}
+	switch counter := loop.Var.Text; {
+	case counter == "" || len(loop.stmt.Decls) > 1 || indexOutside(loop.Init, ",") >= 0 && !s.mayHoldTemplate(loop.Init):
+		return breachAt(within(loop.Init), "the loop of `%s` must start by setting one counter, as in `i = 0`", d.Name)
+	case loop.Relation == "":
+		return breachAt(within(loop.Test), "the loop of `%s` must compare `%s` with one bound by <, <=, >, >= or !=", d.Name, counter)
+	case !loop.Steps:
+		return breachAt(within(loop.Step), "the loop of `%s` must add a fixed step to `%s`, or take one away, and do no more", d.Name, counter)
+	}
+	if b := counterTypeBreach(s, loop); b.found() {
+		return b
+	}
+	return strideBreach(loop)
+}
+
+func counterTypeBreach(s Site, loop nestLoop) breach {
+	decl := s.declAt(loop.stmt, loop.Var.Text, loop.Var.Span.End)
+	if decl == nil || decl.Type != host.Real && decl.Type != host.Complex || decl.Has(host.Pointer) && !s.fortran() {
+		return breach{}
+	}
+	return breachAt(loop.Var.Span, "the counter `%s` must be an integer, but it is %s", decl.Name, describeType(decl))
+}
+
+// strideBreach demands that a C loop's step lead towards its bound.
+func strideBreach(loop nestLoop) breach {
+	stride, at := int64(1), source.SpanOf(loop.Step)
+	if loop.Stride != nil {
+		value := loop.stmt.Eval(loop.Stride)
+		var known bool
+		if stride, known = value.Int64(); !known && (value.Kind != host.RunTime || loop.Relation != "!=") {
+			return breach{}
+		}
+	}
+	if loop.Down {
+		stride = -stride
+	}
+	switch {
+	case loop.Relation == "!=" && stride != 1 && stride != -1:
+		return breachAt(at, "a loop that tests with != must step by 1 or -1")
+	case loop.Relation[0] == '<' && stride <= 0:
+		return breachAt(at, "the loop tests `%s` with %s, so its step must make it grow", loop.Var.Text, loop.Relation)
+	case loop.Relation[0] == '>' && stride >= 0:
+		return breachAt(at, "the loop tests `%s` with %s, so its step must make it shrink", loop.Var.Text, loop.Relation)
+	}
+	return breach{}
+}
+
+// mentions returns the places among the tokens where a variable is named.
+func (s Site) mentions(tokens []source.Token, name string) []int {
+	var places []int
+	for i, t := range tokens {
+		selected := i > 0 && (tokens[i-1].Text == "." || tokens[i-1].Text == "->" || tokens[i-1].Text == "::" || s.fortran() && tokens[i-1].Text == "%")
+		if t.Kind == source.Ident && s.same(t.Text, name) && !selected {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// dependsOn reports whether the value of an expression of the loop's head depends on a variable.
+func (s Site) dependsOn(loop nestLoop, expr []source.Token, name string) bool {
+	return len(s.mentions(expr, name)) > 0 && slices.ContainsFunc(loop.stmt.UsesIn(expr), func(u host.Use) bool {
+		return s.same(u.Name, name) && u.Access&host.Unevaluated == 0 && !u.Unsure
+	})
+}
+
+// outerCounter returns the first of the outer loops whose counter a bound of the loop depends on, or nil.
+func (s Site) outerCounter(loop nestLoop, outer []nestLoop) *nestLoop {
+	for i := range outer {
+		if name := outer[i].Var.Text; s.dependsOn(loop, loop.Lower, name) || s.dependsOn(loop, loop.Upper, name) {
+			return &outer[i]
+		}
+	}
+	return nil
+}
+
+func boundsBreach(s Site, loop nestLoop, outer []nestLoop) breach {
+	if own := loop.Var.Text; loop.stmt.Kind == host.For && !s.fortran() && (s.dependsOn(loop, loop.Upper, own) || s.dependsOn(loop, loop.Stride, own)) {
+		return breachAt(loop.stmt.Head, "the bound and the step of the loop must not depend on its counter `%s`", own)
+	}
+	used := s.outerCounter(loop, outer)
+	for i := range outer {
+		switch name := outer[i].Var.Text; {
+		case loop.Var.Text != "" && s.same(name, loop.Var.Text):
+			return breachAt(loop.Var.Span, "two loops of the nest have the counter `%s`", name)
+		case s.dependsOn(loop, loop.Stride, name):
+			return breachAt(source.SpanOf(loop.Stride), "the step of an inner loop must not depend on the outer counter `%s`", name)
+		case used != nil && used != &outer[i] && s.outerCounter(loop, outer[i:i+1]) != nil:
+			return breachAt(loop.stmt.Head, "the bounds of a loop may use one outer counter, but these use `%s` and `%s`", used.Var.Text, name)
+		}
+	}
+	if used == nil {
+		return breach{}
+	}
+	name := used.Var.Text
+	for _, bound := range [][]source.Token{loop.Lower, loop.Upper} {
+		if s.dependsOn(loop, bound, name) && (loop.stmt.Kind != host.For || !s.isLinearIn(bound, name)) {
+			return breachAt(source.SpanOf(bound), "a bound that uses the outer counter must have the form `a * %s + b`, but this is `%s`", name, spellTokens(bound))
+		}
+	}
+	if needs := needsRectangle(s.Directive); needs != "" {
+		return breachAt(loop.stmt.Head, "`%s` needs a rectangular nest, but the bounds of this loop depend on `%s`", needs, name)
+	}
+	return breach{}
+}
+
+// isLinearIn reports whether a variable appears once in an expression, and only in sums and products.
+func (s Site) isLinearIn(expr []source.Token, name string) bool {
+	const deepest = 8 // more operations than any allowed form has
+	for range deepest {
+		op := s.lastOperation(expr)
+		left, right := len(s.mentions(op.left, name)), len(s.mentions(op.right, name))
+		switch {
+		case left+right != 1:
+			return false
+		case op.sign == "": // the name, perhaps after a sign or a cast
+			return s.same(op.left[len(op.left)-1].Text, name) || op.left[0].Kind == source.Punct
+		case op.sign != "+" && op.sign != "-" && op.sign != "*":
+			return false
+		}
+		if expr = op.left; right > 0 {
+			expr = op.right
+		}
+	}
+	return true
+}
+
+// needsRectangle names the directive or the clause that rules out a non-rectangular nest, if there is one.
+func needsRectangle(d *ast.Directive) string {
+	if d.Name.Is(omp.Tile) || d.Name.Is(omp.Stripe) {
+		return d.Name.String()
+	}
+	for c := range d.ClausesOf(omp.ClauseSchedule, omp.ClauseDistSchedule, omp.ClauseOrdered, omp.ClauseGrainsize, omp.ClauseNumTasks) {
+		return c.Kind.String()
+	}
+	return ""
+}
+
+// intervening returns the statements of the outer loop that stand beside the inner one.
+func intervening(s Site, outer, inner *host.Stmt) host.Stmts {
+	var code host.Stmts
+	outer.Body.Inspect(func(stmt *host.Stmt) bool {
+		switch stmt.Kind {
+		case host.Block, host.Label, host.Empty, host.Opaque:
+		default:
+			if stmt != inner && !stmt.IsLoop() && s.certainty(stmt) != 0 {
+				code = append(code, stmt)
+			}
+		}
+		return stmt.Kind == host.Block
+	})
+	return code
+}
+
+func interveningBreach(p *Pass, s Site, outer, inner *host.Stmt) breach {
+	d, needs := s.Directive, ""
+	switch {
+	case transformsLoops(d.Name.First()):
+		needs = d.Name.String()
+	case d.Clause(omp.ClauseOrdered).Expr() != nil:
+		needs = d.Clause(omp.ClauseOrdered).String()
+	case hasInscan(d):
+		needs = "inscan"
+	}
+	for stmt := range intervening(s, outer, inner).All() {
+		var b breach
+		switch r := p.File.RegionOf(stmt); {
+		case r != nil && isExecutable(r.Directive):
+			b = breachAt(r.Directive.NameSpan, "`%s` cannot stand between the loops that `%s` joins", r.Directive.Name, d.Name)
+		case r == nil && needs != "":
+			b = breachAt(stmt.Span, "`%s` needs perfectly nested loops, but this stands between them", needs)
+		case stmt.IsLoop() && stmt.Func() == outer.Func():
+			b = breachAt(stmt.Head, "another loop cannot stand between the loops that `%s` joins", d.Name)
+		}
+		if b = b.atMost(s.certainty(stmt)); b.found() {
+			return b
+		}
+	}
+	return breach{}
+}
+
+// checkUnroll holds unroll to 11.9: without partial it leaves no loop behind.
+func checkUnroll(p *Pass, s Site) {
+	d := s.Directive
+	if d.Has(omp.ClausePartial) || d.HasOpaque() {
+		return
+	}
+	inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
+		if f == nil || f.Directive == nil || f.Directive.Association() != omp.LoopNest || f.Region.Stmt.Parent != s.Region.Stmt.Parent {
+			return breach{}, enclosure{}
+		}
+		return breachAt(d.NameSpan, "`unroll` needs `partial` to leave a loop for `%s`", f.Directive.Name), enclosure{f.Directive.Name.Last(), f}
+	})
+	if nest := nestOf(p, s); d.Has(omp.ClauseFull) && len(nest) > 0 && nest[0].stmt.Kind == host.For {
+		loop := nest[0]
+		varies := func(expr []source.Token) bool { return len(expr) > 0 && loop.stmt.Eval(expr).Kind == host.RunTime }
+		// Two bounds that vary may still be a constant apart.
+		if varies(loop.Lower) != varies(loop.Upper) || varies(loop.Stride) {
+			breachAt(loop.stmt.Head, "`unroll full` needs a constant number of iterations").see(d.NameSpan, "the directive is here").report(p)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+var (
+	numbers  = []host.Type{host.Integer, host.Real, host.Complex}
+	ordinals = []host.Type{host.Integer, host.Real}
+	integers = []host.Type{host.Integer}
+	logicals = []host.Type{host.Logical}
+)
+
+// reductionTypes gives the types that each of OpenMP's own reduction identifiers takes (7.6.3). In C and C++ a
+// logical value is an integer.
+var reductionTypes = map[string][]host.Type{
+	"+": numbers, "-": numbers, "*": numbers, "&&": numbers, "||": numbers, "max": ordinals, "min": ordinals,
+	"&": integers, "|": integers, "^": integers, "iand": integers, "ior": integers, "ieor": integers,
+	".and.": logicals, ".or.": logicals, ".eqv.": logicals, ".neqv.": logicals,
+}
+
+// declaredReductions holds the keys of the identifiers that a file's declare reduction directives define. The
+// empty key stands for one that could not be read.
+type declaredReductions map[string]bool
+
+func mayDeclareReduction(p *Pass, s Site, name string) bool {
+	declared := Memo(p, func(p *Pass) declaredReductions {
+		declared := declaredReductions{}
+		for r := range p.File.Regions() {
+			if d := r.Directive; d.Name.IsZero() || d.Category() == omp.Meta || d.Name.Is(omp.DeclareReduction) && d.Broken {
+				declared[""] = true
+			} else if d.Name.Is(omp.DeclareReduction) {
+				for n := range ast.Preorder(d) {
+					if op, ok := n.(*ast.Operator); ok {
+						declared[s.key(op.Name)] = true
+					}
+				}
+			}
+		}
+		return declared
+	})
+	return declared[""] || declared[s.key(name)]
+}
+
+func reductionBreach(p *Pass, s Site, c *ast.Clause, it *ast.Item, decl *host.Decl) breach {
+	op := c.Operator()
+	if op == nil {
+		return breach{}
+	}
+	types, builtIn := reductionTypes[op.Name]
+	own, pointer := decl.Type, !s.fortran() && decl.Has(host.Pointer) && it.IsVariable()
+	if own == host.Logical && !s.fortran() {
+		own = host.Integer
+	}
+	if s.fortran() && builtIn && op.Name[0] > '.' {
+		if variable := s.declNamed(op.Name); variable != nil && variable.IsVariable() && variable.Has(host.Implicit) {
+			return breachAt(op.Span, "`%s` is a variable here, so it no longer names the intrinsic procedure", op.Name)
+		}
+	}
+	fits := builtIn && (own == host.UnknownType || slices.Contains(types, own)) && (!pointer || op.Name == "max" || op.Name == "min")
+	isClass := own == host.Aggregate && s.Directive.Lang == source.CPP && !pointer // it may have operators
+	if fits || isClass || mayDeclareReduction(p, s, op.Name) {
+		return breach{}
+	}
+	switch mayBeDeclared := !s.seesAll(p); {
+	case builtIn && (!mayBeDeclared || !s.fortran() && own != host.Aggregate):
+		b := breachAt(it.Span, "`%s` cannot reduce `%s`, which is %s", op.Name, it.Name, describeType(decl))
+		if pointer {
+			b.Message += ": to reduce what it points to, write a section such as `" + it.Name + "[0:n]`"
+		}
+		return b
+	case !builtIn && !mayBeDeclared && !s.mayBeMacro(op.Name) && !strings.Contains(op.Name, ":") && (!s.fortran() || s.Region.Stmt.Scope.Lookup(op.Name, 0) == nil):
+		return breachAt(op.Span, "no `declare reduction` defines `%s`", op.Name)
+	}
+	return breach{}
+}

@@ -1,0 +1,161 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// declAt returns the declaration that a name at a statement surely stands for. It is nil if another may be
+// hidden, or if #if arms declare the name differently.
+func (s Site) declAt(stmt *host.Stmt, name string, at source.Pos) *host.Decl {
+	all := stmt.Scope.LookupAll(name, at)
+	if len(all) == 0 {
+		return nil
+	}
+	decl := all[len(all)-1]
+	differs := func(d *host.Decl) bool {
+		return d.Kind != decl.Kind || d.Type != decl.Type || (d.Attrs^decl.Attrs)&^host.Extern != 0
+	}
+	if slices.ContainsFunc(all, differs) || decl.Stmt != nil && !s.Region.Stmt.Cond.Implies(decl.Stmt.Cond) ||
+		decl.Kind == host.Imported || decl.Has(host.Implicit) && !isClosed(stmt.Scope) {
+		return nil
+	}
+	for scope := stmt.Scope; scope != nil && scope != decl.Scope && !slices.Contains(scope.Used, decl.Scope); scope = scope.Outer {
+		if scope.Open {
+			return nil
+		}
+	}
+	return decl
+}
+
+func (s Site) declNamed(name string) *host.Decl {
+	return s.declAt(s.Region.Stmt, name, s.Region.Stmt.Span.End)
+}
+
+// declOf returns the declaration of the variable or the common block that an item surely starts from, or nil.
+func (s Site) declOf(it *ast.Item) *host.Decl {
+	switch {
+	case it.Base != nil || s.Directive.Name.Is(omp.DeclareMapper) || s.Directive.Name.Is(omp.DeclareSimd) && !s.fortran():
+		return nil // the name is not one of the scope around the directive
+	case it.Common:
+		return s.Region.Stmt.Scope.Lookup("/"+it.Name+"/", 0)
+	}
+	return s.declNamed(it.Name)
+}
+
+// isClosed reports whether every name that the scope and those around it declare is seen, headers apart.
+func isClosed(scope *host.Scope) bool {
+	for ; scope != nil; scope = scope.Outer {
+		if scope.Open {
+			return false
+		}
+	}
+	return true
+}
+
+// includes says what a file's #include lines may bring in.
+type includes struct{ any, quoted bool }
+
+func includesOf(p *Pass) includes {
+	return Memo(p, func(p *Pass) (found includes) {
+		for text := p.File.Source.Text(); !found.quoted; {
+			_, after, more := strings.Cut(text, "include")
+			if !more {
+				break
+			}
+			text = strings.TrimLeft(after, " \t")
+			found.quoted = strings.HasPrefix(text, `"`)
+			found.any = found.any || found.quoted || strings.HasPrefix(text, "<")
+		}
+		return found
+	})
+}
+
+// seesAll reports whether no header of the project, module or macro can hold a directive that bears on the site.
+func (s Site) seesAll(p *Pass) bool {
+	stmt := s.Region.Stmt
+	return !stmt.Pragma.Blind && isClosed(stmt.Scope) && (s.fortran() || !includesOf(p).quoted)
+}
+
+// threadprivates holds, by the key of each name, the threadprivate directives that list it.
+type threadprivates map[string][]*ast.Region
+
+func itemKey(s Site, it *ast.Item) string {
+	if it.Common {
+		return "/" + s.key(it.Name)
+	}
+	return s.key(it.Name)
+}
+
+// threadprivateDirectives returns those that list a name like the declaration's, or its common block.
+func (s Site) threadprivateDirectives(p *Pass, decl *host.Decl) []*ast.Region {
+	all := Memo(p, func(p *Pass) threadprivates {
+		all := threadprivates{}
+		for r := range p.File.Regions() {
+			if r.Directive.Name.Is(omp.Threadprivate) {
+				for it := range r.Directive.Items() {
+					all[itemKey(s, it)] = append(all[itemKey(s, it)], r)
+				}
+			}
+		}
+		return all
+	})
+	if len(all) == 0 {
+		return nil
+	}
+	if decl.Common != nil {
+		decl = decl.Common
+	}
+	return all[itemKey(s, &ast.Item{Name: decl.Name, Common: decl.Kind == host.CommonBlock})]
+}
+
+// isThreadprivate reports whether the variable or the common block surely is.
+func (s Site) isThreadprivate(p *Pass, decl *host.Decl) bool {
+	if decl == nil {
+		return false
+	}
+	return decl.Has(host.ThreadLocal) || slices.ContainsFunc(s.threadprivateDirectives(p, decl), func(r *ast.Region) bool {
+		return r.Stmt.Scope == decl.Scope && s.Region.Stmt.Cond.Implies(r.Stmt.Cond)
+	})
+}
+
+// isOrdinary reports whether the variable or the common block is surely not threadprivate.
+func (s Site) isOrdinary(p *Pass, decl *host.Decl) bool {
+	if decl == nil || decl.Has(host.ThreadLocal) || decl.Scope.Open || decl.Kind == host.Member {
+		return false
+	}
+	lasting := decl.Has(host.Static) || decl.Kind == host.CommonBlock
+	return len(s.threadprivateDirectives(p, decl)) == 0 && (!lasting || s.seesAll(p))
+}
+
+// isAutomatic reports whether each call of a function has its own copy of the variable.
+func isAutomatic(decl *host.Decl) bool {
+	if decl.Scope.File.Source.Lang().IsFortran() && (decl.Kind == host.Parameter && !decl.Has(host.ByValue) || decl.Scope.Open) {
+		return false
+	}
+	return decl.IsVariable() && decl.Kind != host.Member && decl.Scope.Func != nil && !decl.Has(host.Static|host.ThreadLocal|host.Reference)
+}
+
+// describeType says what a declaration is, to finish "but x is ...".
+func describeType(decl *host.Decl) string {
+	switch {
+	case decl.Has(host.Array):
+		return "an array"
+	case decl.Has(host.Pointer):
+		return "a pointer"
+	}
+	return [...]string{
+		host.UnknownType: "of another type", host.Integer: "an integer", host.Real: "a real number", host.Complex: "a complex number",
+		host.Logical: "a logical value", host.Character: "a character string", host.Aggregate: "a structure",
+	}[decl.Type]
+}
+
+// isPlainScalar reports whether the variable surely holds one number, logical value or string, and no address.
+func isPlainScalar(decl *host.Decl) bool {
+	return decl.IsVariable() && decl.Type != host.UnknownType && decl.Type != host.Aggregate && !decl.Has(host.Array|host.Pointer|host.Cray)
+}

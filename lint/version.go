@@ -1,0 +1,200 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ompfront/ompfront/ast"
+	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// MinVersion returns the lowest version of OpenMP that has all that the file uses, and the features that need
+// just that version, in source order. It counts every #if arm and every variant of a metadirective. The version
+// is zero for a file with no directive.
+func MinVersion(f *ast.File) (omp.Version, []ast.Feature) {
+	var version omp.Version
+	var needs []ast.Feature
+	add := func(feature ast.Feature) {
+		if feature.History.Added > version {
+			version, needs = feature.History.Added, needs[:0]
+		}
+		if feature.History.Added == version && version != 0 {
+			needs = append(needs, feature)
+		}
+	}
+	for r := range f.All() {
+		for feature := range r.Directive.Features() {
+			add(feature)
+		}
+	}
+	p := &Pass{File: f, ctx: context.Background(), sites: sitesOf(f)}
+	for s := range p.Sites() {
+		hostFeatures(p, s, add)
+	}
+	slices.SortStableFunc(needs, func(a, b ast.Feature) int {
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.What, b.What))
+	})
+	return version, slices.Compact(needs)
+}
+
+func checkHostVersions(p *Pass) {
+	std := p.Options.Std
+	if std == 0 {
+		return
+	}
+	for s := range p.Sites() {
+		hostFeatures(p, s, func(f ast.Feature) {
+			if f.History.Added > std {
+				p.Reportf(f.Span, "%s needs OpenMP %s, but the code is held to %s", f.What, f.History.Added, std)
+			}
+		})
+	}
+}
+
+// featureSink takes what a site uses that the first versions of its directive ruled out.
+type featureSink func(ast.Feature)
+
+func (sink featureSink) needs(v omp.Version, at source.Span, format string, args ...any) {
+	sink(ast.Feature{Span: at, What: fmt.Sprintf(format, args...), History: omp.History{Added: v}})
+}
+
+// hostFeatures finds the features of a site that its syntax alone does not show (appendix B).
+func hostFeatures(p *Pass, s Site, sink featureSink) {
+	loopFeatures(p, s, sink)
+	blockFeatures(s, sink)
+	nestingFeatures(p, s, sink)
+	for _, c := range s.Directive.Clauses {
+		clauseFeatures(s, c, sink)
+		for it := range c.Items() {
+			itemFeatures(p, s, c, it, sink)
+		}
+	}
+}
+
+func loopFeatures(p *Pass, s Site, sink featureSink) {
+	nest := nestOf(p, s)
+	for i, loop := range nest {
+		head := loop.stmt.Head
+		switch {
+		case loop.stmt.Kind == host.RangeFor:
+			sink.needs(omp.V5_0, head, "a range-based `for`")
+		case loop.stmt.Kind == host.Concurrent && s.Directive.Name.Has(omp.Loop):
+			sink.needs(omp.V6_0, head, "`do concurrent` after `loop`")
+		case loop.Relation == "!=":
+			sink.needs(omp.V5_0, source.SpanOf(loop.Test), "a loop that tests with !=")
+		}
+		if i == 0 {
+			continue
+		}
+		if s.outerCounter(loop, nest[:i]) != nil {
+			sink.needs(omp.V5_0, head, "a non-rectangular loop nest")
+		}
+		if code := intervening(s, nest[i-1].stmt, loop.stmt).First(); code != nil {
+			sink.needs(omp.V5_0, firstLine(p, code), "code between collapsed loops")
+		}
+	}
+}
+
+func blockFeatures(s Site, sink featureSink) {
+	d, r := s.Directive, s.Region
+	switch {
+	case isStrictBlock(r) && len(r.Ends) == 0 && d.Ending() == omp.RequiredEnd:
+		sink.needs(omp.V5_1, d.NameSpan, "a `block` construct in place of `%s`", d.Name.End())
+	case d.Name.Is(omp.Section) && !s.fortran():
+		if stmts := slices.DeleteFunc(slices.Clone(r.Body), func(s *host.Stmt) bool {
+			return s.Kind == host.Directive || s.Kind == host.Label || s.Kind == host.Opaque || s.Cond != r.Stmt.Cond
+		}); len(stmts) > 1 {
+			sink.needs(omp.V5_1, d.NameSpan, "a `section` of several statements with no braces")
+		}
+	case d.Name.Is(omp.Atomic) && !s.fortran() && len(r.Body) == 1 && r.Body[0].Kind == host.Block && len(r.Body[0].Body) == 1 &&
+		r.Body[0].Body[0].Kind == host.Simple && !d.Has(omp.ClauseCapture) && !d.Has(omp.ClauseCompare):
+		sink.needs(omp.V6_0, r.Body.Span(), "an `atomic` statement in braces")
+	case s.fortran() && d.Name.Is(omp.Simd) && r.Func() != nil && r.Func().Pure:
+		sink.needs(omp.V4_5, d.NameSpan, "`simd` in a pure procedure")
+	}
+}
+
+func nestingFeatures(p *Pass, s Site, sink featureSink) {
+	d := s.Directive
+	first := d.Name.First()
+	if first != omp.Teams && first != omp.Atomic && first != omp.Simd && first != omp.Ordered {
+		return
+	}
+	for _, c := range s.Contexts {
+		if !s.Region.Stmt.Cond.Implies(c.Cond) {
+			continue
+		}
+		switch outer := anyConstruct.nearest(p, c.Inner); {
+		case first == omp.Teams && outer.frame == nil && s.Region.Func() != nil:
+			sink.needs(omp.V5_0, d.NameSpan, "`teams` outside `target`")
+		case first == omp.Atomic && outer.isConcurrent():
+			sink.needs(omp.V6_0, d.NameSpan, "`atomic` in a loop that runs in any order")
+		case (first == omp.Atomic || first == omp.Simd) && outer.is(omp.Simd):
+			sink.needs(omp.V5_0, d.NameSpan, "`%s` inside `simd`", first)
+		case first != omp.Ordered || !outer.is(omp.For) || !outer.directive().Has(omp.ClauseOrdered):
+		case d.Category() == omp.Standalone && orderedLoops.in(outer.directive()) == nil:
+			sink.needs(omp.V6_0, d.NameSpan, "a dependence in a loop whose `ordered` has no number")
+		case d.Category() != omp.Standalone && orderedLoops.in(outer.directive()) != nil && !ordersMoreLoops(outer.site()):
+			sink.needs(omp.V6_0, d.NameSpan, "an `ordered` block in a loop whose `ordered` has a number")
+		}
+	}
+}
+
+func clauseFeatures(s Site, c *ast.Clause, sink featureSink) {
+	d := s.Directive
+	switch c.Kind {
+	case omp.ClauseMap:
+		standalone := d.Category() == omp.Standalone
+		switch m := c.Modifier(omp.ModMapType); {
+		case m == nil && standalone && c.Modifier(0) == nil:
+			sink.needs(omp.V5_2, c.Span, "`map` with no type on `%s`", d.Name)
+		case m == nil:
+		case m.Word == "tofrom" && standalone:
+			sink.needs(omp.V5_2, m.Span, "`tofrom` on `%s`", d.Name)
+		case (m.Word == "release" || m.Word == "delete") && isConstruct(d):
+			sink.needs(omp.V6_0, m.Span, "`%s` on `%s`", m.Word, d.Name)
+		}
+	case omp.ClauseSizes:
+		for e := range c.Exprs() {
+			if s.Region.Eval(e).Kind == host.RunTime {
+				sink.needs(omp.V6_0, e.Span, "a size that is not constant")
+			}
+		}
+	case omp.ClauseAcqRel:
+		if d.Name.Is(omp.Atomic) && !d.Has(omp.ClauseCapture) {
+			sink.needs(omp.V5_1, c.Span, "`acq_rel` on `atomic` without `capture`")
+		}
+	}
+}
+
+func itemFeatures(p *Pass, s Site, c *ast.Clause, it *ast.Item, sink featureSink) {
+	d, decl := s.Directive, s.declOf(it)
+	switch c.Kind {
+	case omp.ClauseReduction:
+		if !s.fortran() && (len(it.Parts) > 0 || decl != nil && decl.Has(host.Array) && !decl.Has(host.Pointer)) {
+			sink.needs(omp.V4_5, it.Span, "a reduction of an array")
+		}
+		if !d.Name.First().Has(omp.Worksharing) && !d.Name.Is(omp.Loop) {
+			return
+		}
+		for _, context := range s.Contexts {
+			private, _ := sharingIn(p, s, bindingTeam(p, s, context.Inner), it)
+			if private && s.Region.Stmt.Cond.Implies(context.Cond) {
+				sink.needs(omp.V6_0, it.Span, "a reduction of a variable that is private in the enclosing region")
+			}
+		}
+	case omp.ClauseMap:
+		if decl != nil && it.IsVariable() && decl.Has(host.AssumedSize) && !needsSize(c) {
+			sink.needs(omp.V6_0, it.Span, "`map` of a whole assumed-size array")
+		}
+	case omp.ClauseLinear:
+		nest := nestOf(p, s)
+		if (!d.Name.Has(omp.Simd) || len(nest) > 1) && slices.ContainsFunc(nest, func(l nestLoop) bool { return len(l.stmt.Decls) == 0 && s.same(l.Var.Text, it.Name) }) {
+			sink.needs(omp.V6_0, it.Span, "`linear` for this loop counter")
+		}
+	}
+}
