@@ -20,6 +20,7 @@ type conditionals struct {
 	serial  int      // counts the conditionals so far
 	depth   int      // of brackets
 	low     heights  // the least since the innermost arm began
+	rivalry bool     // the next token opens a rival
 	choices []choice // the arms that shaped the brackets here
 
 	fence     int  // if not 0, the arm at this height in arms is read aside
@@ -31,12 +32,16 @@ type heights struct{ depth, frames int }
 
 // arm is the current arm of an open conditional.
 type arm struct {
-	outer    *host.Cond
-	outerLow heights
-	depth    int // of brackets at its start
-	serial   int
-	within   *host.Stmt // the statement in whose head the conditional began, if any
-	taken    bool       // this arm or an earlier one is chosen
+	outer      *host.Cond
+	outerLow   heights
+	depth      int // of brackets at its start
+	serial     int
+	within     *host.Stmt // the statement in whose head the conditional began, if any
+	taken      bool       // this arm or an earlier one is chosen
+	unbalanced bool       // for its brackets
+	// rival says that the conditional directly follows an unbalanced one with no #else. Rows, as of "#ifdef CUDA" and
+	// "#ifdef HIP", are often meant as alternatives, and to take them so is consistent if they are not.
+	rival    bool
 	aside    bool
 	complete bool // it is an #else
 }
@@ -63,17 +68,20 @@ func (p *parser) atFence() bool {
 func (p *parser) border(within *host.Stmt) {
 	if p.tok.code == cIf {
 		p.serial++
-		p.arms = append(p.arms, arm{outer: p.cond, outerLow: p.low, serial: p.serial, within: within})
+		p.arms = append(p.arms, arm{outer: p.cond, outerLow: p.low, serial: p.serial, within: within, rival: p.rivalry})
 	} else {
 		p.leaveArm(within)
 	}
 	a := &p.arms[len(p.arms)-1]
 	if p.tok.code == cEndif {
 		p.cond, p.low = a.outer, a.outerLow
+		rivalry := (a.unbalanced || a.rival) && !a.complete
 		p.arms = p.arms[:len(p.arms)-1]
 		p.advance()
+		p.rivalry = rivalry && p.tok.code == cIf
 		return
 	}
+	p.rivalry = false
 	p.cond, p.low = p.note.cond, heights{p.depth, len(p.frames)}
 	a.depth, a.complete = p.depth, p.tok.code == cElse
 	if a.aside = p.nesting < limit.Statements && p.standsAside(a); a.aside {
@@ -93,7 +101,7 @@ func (p *parser) leaveArm(within *host.Stmt) {
 	}
 	if p.depth != a.depth || p.low.depth < a.depth {
 		p.choose(p.cond, p.low.depth)
-		a.taken = true
+		a.taken, a.unbalanced = true, true
 	}
 	a.taken = a.taken || a.within != nil && a.within != within
 	a.outerLow = heights{min(a.outerLow.depth, p.low.depth), min(a.outerLow.frames, p.low.frames)}
@@ -110,8 +118,8 @@ func (p *parser) standsAside(a *arm) bool {
 	}
 	// A directive of another arm waits for its statement, which a head in this arm must not swallow.
 	last := p.lastItem()
-	return last != nil && last.Kind == host.Directive && last.Cond != nil && last.Cond.Excludes(p.cond) &&
-		(chosen == nil || !chosen.Implies(p.cond))
+	waits := last != nil && last.Kind == host.Directive && last.Cond != nil && last.Cond.Excludes(p.cond)
+	return (waits || a.rival && !a.complete) && (chosen == nil || !chosen.Implies(p.cond))
 }
 
 func (p *parser) chosen() *host.Cond {

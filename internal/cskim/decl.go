@@ -150,7 +150,7 @@ func (p *parser) specifierName(spec *specifiers, ts tokens, i int, place place) 
 		if spec.typed && ts.endsDeclarator(i, end) || next == cKeyword && !ts[end].word.IsSpecifier() && ts[end].word != scan.KwOperator {
 			return i
 		}
-	case next == '*', next == '&', next == cAndAnd:
+	case next == '*', next == '&', next == cAndAnd, next == '~':
 	case spec.typed, place != asParameter && (next != cEllipsis && next != cScope):
 		return i
 	}
@@ -167,8 +167,11 @@ func (ts tokens) endsDeclarator(i, end int) bool {
 	macro := func(name string) bool {
 		return len(name) > 3 && scan.InCapitals(name) || strings.HasPrefix(name, "__attr")
 	}
-	return macro(ts[end].text) && !macro(ts[i].text) && ts.code(end+1) != cName && ts.code(end+1) != '*' &&
-		(ts.code(i-1) != cName || !macro(ts[i-1].text)) && (ts.code(end+1) != '(' || ts.code(end+2) == cLiteral)
+	if !macro(ts[end].text) || macro(ts[i].text) || ts.code(i-1) == cName && macro(ts[i-1].text) {
+		return false
+	}
+	next := ts.code(end + 1)
+	return next == cEnd || next == '=' || next == ',' || next == '(' && ts.code(end+2) == cLiteral
 }
 
 // namedType records the type that a name stands for.
@@ -217,7 +220,11 @@ func (p *parser) startsDeclaration(ts tokens, place place) (specifiers, bool) {
 		return spec, spec.typed
 	}
 	if spec.end == 0 {
-		return spec, p.level == inClass && p.declarator(ts, 0).isFunction()
+		if p.level == inBlock {
+			return spec, false
+		}
+		d := p.declarator(ts, 0)
+		return spec, d.isFunction() && (p.level == inClass || ts.code(d.end) == '=' && ts.word(d.end+1) != scan.NoKeyword)
 	}
 	// "int(x) + 1" and "T{x}.f()" are expressions.
 	first := ts.code(spec.end)

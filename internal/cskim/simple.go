@@ -1,6 +1,7 @@
 package cskim
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
@@ -63,6 +64,10 @@ func (p *parser) rest(h *head, spec *specifiers) {
 		if !p.nestedCode(h) {
 			p.collect(h, '}')
 		}
+		// Only an enumeration's braces have a name after them, so these ended a definition of unknown form.
+		if p.tok.kind == source.Ident && p.tok.word != scan.KwSign && !slices.ContainsFunc(p.head(h), isEnumKey) {
+			break
+		}
 	}
 	s, ts := h.stmt, p.head(h)
 	switch {
@@ -85,6 +90,8 @@ func (p *parser) rest(h *head, spec *specifiers) {
 		p.advance()
 	}
 }
+
+func isEnumKey(t token) bool { return t.word == scan.KwEnum }
 
 // classify finds out whether a whole statement is a declaration.
 func (p *parser) classify(s *host.Stmt, ts tokens) {
@@ -126,7 +133,7 @@ func (p *parser) macroStatement(h *head) bool {
 		p.advance()
 	case p.tok.code == '{':
 		p.nested(p.body)
-	case p.level == inBlock && p.governsNext(name.span.Start):
+	case p.level == inBlock && p.governsNext(&name):
 		s.Partial = true
 		p.nested(p.body)
 	}
@@ -201,16 +208,16 @@ func (p *parser) assignsElement() bool {
 	return false
 }
 
-// governsNext guesses, from the layout, whether the macro at start is the head of the statement that follows.
-func (p *parser) governsNext(start source.Pos) bool {
+// governsNext guesses, from the layout, whether the macro is the head of the statement that follows.
+func (p *parser) governsNext(macro *token) bool {
 	if p.tok.code == '}' || p.tok.code >= cDirective || p.tok.word == scan.KwElse || p.tok.word == scan.KwCase {
 		return false
 	}
-	if p.tok.word == scan.KwFor {
+	if p.tok.word == scan.KwFor && p.mayBeMacro(macro.text) {
 		return true
 	}
 	if p.onNewLine() {
-		return p.column(p.tok.span.Start) > p.column(start)
+		return p.column(p.tok.span.Start) > p.column(macro.span.Start)
 	}
 	return !p.mayBeMacro(p.tok.text) // a row of macros is no nest
 }

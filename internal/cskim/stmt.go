@@ -99,7 +99,7 @@ func (p *parser) nested(read func()) {
 	p.begin(host.Opaque).Partial = true
 	for depth := 0; p.tok.code != cEnd && (depth > 0 || p.tok.code != '}'); {
 		c := p.tok.code
-		if c >= cIf {
+		if p.tok.isBorder() {
 			p.border(nil)
 			continue
 		}
@@ -198,7 +198,7 @@ func (p *parser) control(s *host.Stmt) {
 		s.Partial = true
 		p.take()
 	}
-	for p.tok.code >= cIf && p.tok.code < cEnd {
+	for p.tok.isBorder() {
 		s.Partial = true
 		p.border(s)
 	}

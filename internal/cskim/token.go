@@ -44,6 +44,8 @@ func (t *token) source() source.Token {
 	return source.Token{Text: t.text, Span: t.span, Kind: t.kind, Flags: t.flags}
 }
 
+func (t *token) isBorder() bool { return t.code >= cIf && t.code <= cEndif }
+
 func (t *token) fromMacro() bool { return t.flags&source.FromMacro != 0 }
 
 // classify sets the code and the keyword from the text and the kind.

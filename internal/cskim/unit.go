@@ -137,100 +137,10 @@ func (p *parser) className(ts tokens, i int) (tag int, bases, ok bool) {
 		case ts.code(i) == '(' && tag < 0 && p.mayBeMacro(text):
 			i = ts.after(i)
 		case tag >= 0 && (text == "final" || p.mayBeMacro(text) && !p.mayBeMacro(ts[tag].text)):
-		case tag >= 0 && ts.code(i) == cEnd && !p.mayBeMacro(ts[tag].text) && !p.holdsStatements():
+		case tag >= 0 && ts.code(i) == cEnd && p.types[ts[tag].text] != nil && !p.holdsStatements():
 			return -1, false, false
 		default:
 			tag = n.last
 		}
 	}
-}
-
-// templateHead reads each "template <...>" that is next, and declares its parameters.
-func (p *parser) templateHead(h *head) {
-	for p.tok.word == scan.KwTemplate && p.nesting+len(p.open) < 4*maxQualifier {
-		if p.take(); p.tok.code != '<' {
-			break
-		}
-		first := len(p.buf)
-		p.templateList(h)
-		if list := tokens(p.buf[first:]); len(list) > 2 {
-			p.templated = true
-			p.templateParameters(h.stmt, list[1:len(list)-1])
-		}
-	}
-	h.start = len(p.buf)
-	if p.tok.word != scan.KwRequires {
-		return
-	}
-	// A requires-clause is a row of names and brackets, joined by && and ||.
-	for more := true; more; more = p.tok.code == cAndAnd || p.tok.text == "||" {
-		p.take()
-		for named := false; ; named = p.buf[len(p.buf)-1].code != cScope && p.buf[len(p.buf)-1].code != '!' {
-			if c := p.tok.code; c == '(' && !named {
-				p.collect(h, ')')
-			} else if c == '<' {
-				p.templateList(h)
-			} else if c == cScope || !named && (c == cName || c == '!') {
-				p.take()
-			} else {
-				break
-			}
-		}
-	}
-	if len(p.opens) == h.opens {
-		h.start = len(p.buf)
-	}
-}
-
-// templateList gathers the tokens from the "<" that is next to its ">".
-func (p *parser) templateList(h *head) {
-	for depth := 0; ; {
-		switch c := p.tok.code; {
-		case c == '(' || c == '[':
-			if p.collect(h, ')'); len(p.opens) > h.opens {
-				p.opens, h.braces = p.opens[:h.opens], 0
-				return
-			}
-			continue
-		case c >= cIf && c < cEnd:
-			p.interruption(h, true)
-			continue
-		case c == ';' || c == '{' || c == '}' || c >= cDirective:
-			return
-		case c == '<':
-			depth++
-		case c == '>':
-			depth--
-		case c == cShift:
-			depth -= 2
-		}
-		if p.take(); depth <= 0 {
-			return
-		}
-	}
-}
-
-func (p *parser) templateParameters(s *host.Stmt, list tokens) {
-	p.enterScope(s, templateScope)
-	for i := 0; i < len(list); i++ {
-		item := list[i:list.nextItem(i)]
-		i += len(item)
-		item = item[:item.find(0, '=')]
-		n := len(item) - 1
-		if n < 1 {
-			continue
-		}
-		if word := item.word(n - 1 - btoi(item.code(n-1) == cEllipsis)); word != scan.KwTypename && word != scan.KwClass {
-			p.parameter(s, host.TemplateParameter, item)
-		} else if item[n].code == cName {
-			p.knowType(p.declare(s, host.TemplateParameter, item[n].text, item[n].span))
-		}
-	}
-}
-
-func btoi(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
