@@ -71,7 +71,7 @@ func (s *study) mappings(site Site) (found []mapping) {
 		}
 		m.Variable, m.onDevice = v, v.Uses
 		if own > 0 {
-			m.onDevice = s.inTargetRegions(site, v)
+			m.onDevice = s.inTargetRegions(v)
 		}
 		found = append(found, m)
 	}
@@ -84,14 +84,10 @@ func changesMapping(m *ast.Modifier) bool {
 
 // inTargetRegions returns the uses in the target regions of a target data construct, up to the first place
 // where the host may hand the variable to code that is not seen.
-func (s *study) inTargetRegions(site Site, v *sharing.Variable) (uses []sharing.Use) {
+func (s *study) inTargetRegions(v *sharing.Variable) (uses []sharing.Use) {
 	for _, use := range v.Uses {
-		r := s.File.Enclosing(use.Stmt)
-		for r != nil && r != site.Region && !r.Directive.Name.Has(directives.Target) {
-			r = r.Parent
-		}
 		switch {
-		case r != nil && r != site.Region:
+		case s.targetAround(use.Stmt) != nil:
 			uses = append(uses, use)
 		case use.Clause != nil && use.Clause.Kind == directives.ClauseMap && use.Clause.Modifier(directives.ModAlways) == nil:
 		case use.Clause != nil || !use.Part || use.Access&host.Escape != 0:
@@ -136,7 +132,7 @@ func checkMappedPointers(p *Pass) {
 			if !isPointerOnly(m, s.lang) || len(m.onDevice) == 0 || s.mentions("omp_target_alloc", "_device_ptr", "Malloc", "omp_get_mapped_ptr") {
 				continue
 			}
-			if first := m.onDevice[0]; first.Part && !first.Unsure && first.Clause == nil {
+			if first := m.onDevice[0]; first.Part && !first.Unsure && first.Clause == nil && !s.isSetOnDevice(site, m.Decl) {
 				p.Report(source.Diagnostic{
 					Span: m.item.Span, Related: []source.Related{{Span: first.Span, Message: "the device follows it here"}},
 					Message: fmt.Sprintf("this maps the pointer `%s` but not what it points to; give a range, as in `%[1]s[0:n]`", m.Name),
@@ -144,4 +140,21 @@ func checkMappedPointers(p *Pass) {
 			}
 		}
 	}
+}
+
+// isSetOnDevice reports whether a target region of a site's function assigns to a pointer.
+func (s *study) isSetOnDevice(site Site, pointer *host.Decl) bool {
+	f := site.Region.Func()
+	return f == nil || slices.ContainsFunc(s.usesOf(f, pointer), func(u sharing.Use) bool {
+		return u.Access&host.Write != 0 && !u.Part && s.targetAround(u.Stmt) != nil
+	})
+}
+
+// targetAround returns the target region that holds a statement, or nil.
+func (s *study) targetAround(stmt *host.Stmt) *ast.Region {
+	r := s.File.Enclosing(stmt)
+	for r != nil && !r.Directive.Name.Has(directives.Target) {
+		r = r.Parent
+	}
+	return r
 }

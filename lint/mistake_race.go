@@ -228,7 +228,8 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 		return with(statusFlag, writes[0], "", "the shared variable `%s` is set by several %s without `atomic`")
 	}
 	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 || u.Part })
-	if read && first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing() {
+	setFirst := first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing()
+	if read && setFirst && !endsInJump(first.Stmt.Parent) {
 		return with(overwritten, first, private, "`%s` is a temporary, but is shared by all %s")
 	}
 	for _, w := range writes[varying:] {
@@ -284,10 +285,23 @@ func (f *flow) storesSameValue(write sharing.Use) bool {
 		if use.Access&host.Called != 0 {
 			return !strings.HasPrefix(name, "omp_") || f.namesThread([]source.Token{{Kind: source.Ident, Text: name}})
 		}
+		if f.at[write.Stmt].loop == nil && f.countsInStep(name, write.Stmt) {
+			return false
+		}
 		v := f.variables[name]
 		return v == nil && use.Decl != nil && use.Decl.IsVariable() || // a nested construct's copy
 			v != nil && v.Attribute.IsPrivate() && (v.Attribute != sharing.Firstprivate || isWritten(v))
 	})
+}
+
+// countsInStep reports whether a name is the counter of a loop around a statement that all threads run alike.
+func (f *flow) countsInStep(name string, s *host.Stmt) bool {
+	for ; s != nil; s = s.Parent {
+		if _, inside := f.at[s]; inside && s.Kind == host.For && f.fold(s.Loop().Var.Text) == name {
+			return f.hasCommonBounds(s)
+		}
+	}
+	return false
 }
 
 func isWritten(v *sharing.Variable) bool {

@@ -87,6 +87,19 @@ func (s *study) leaves(stmt *host.Stmt, r *ast.Region) bool {
 // plainFunctions holds library functions that a loop may call, and that hold no directive.
 var plainFunctions = strings.Fields("printf fprintf puts putchar sqrt exp log pow sin cos abs fabs min max mod real dble int")
 
+// runsUnseenCode reports whether a region has a macro or a call that may hold a directive.
+func (s *study) runsUnseenCode(r *ast.Region) bool {
+	for stmt := range r.Body.All() {
+		if stmt.Kind == host.Opaque {
+			return true
+		}
+	}
+	return s.calls(r.Body, func(name string) bool {
+		name = s.fold(strings.TrimPrefix(name, "std::"))
+		return !strings.HasPrefix(name, "omp_") && !slices.Contains(plainFunctions, name)
+	})
+}
+
 func checkUnusedOrdered(p *Pass) {
 	for site := range p.Sites(directives.For) {
 		clause := site.Directive.Clause(directives.ClauseOrdered)
@@ -94,13 +107,7 @@ func checkUnusedOrdered(p *Pass) {
 			continue
 		}
 		s := studyOf(p)
-		mayOrder := func(name string) bool {
-			_, involved := s.callee(name)
-			name = s.fold(name[strings.LastIndexByte(name, ':')+1:])
-			return involved || !slices.Contains(plainFunctions, name) && !strings.HasPrefix(name, "omp_")
-		}
-		if !s.holdsLeaf(site.Region, directives.Ordered) && !s.calls(site.Region.Body, mayOrder) &&
-			!slices.ContainsFunc(slices.Collect(site.Region.Body.All()), func(s *host.Stmt) bool { return s.Kind == host.Opaque }) {
+		if !s.holdsLeaf(site.Region, directives.Ordered) && !s.runsUnseenCode(site.Region) {
 			p.Reportf(clause.Span, "the loop has no `ordered` construct, so this clause orders nothing")
 		}
 	}
@@ -114,11 +121,7 @@ func checkLateThreadCount(p *Pass) {
 			continue
 		}
 		// Any other function may start a nested region, which the call is for.
-		if s.calls(site.Region.Body, func(name string) bool {
-			seen, involved := s.callee(name)
-			name = s.fold(name)
-			return involved || !seen && !strings.HasPrefix(name, "omp_") && !slices.Contains(plainFunctions, name)
-		}) {
+		if s.runsUnseenCode(site.Region) {
 			continue
 		}
 		for stmt := range site.Region.Body.All() {

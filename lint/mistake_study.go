@@ -16,12 +16,11 @@ import (
 type study struct {
 	*Pass
 	*sharing.Analysis
-	lang    source.Lang
-	heights map[*ast.Region]int // how deep constructs nest inside each region
-	flows   map[*ast.Directive]*flow
-	words   map[string]bool // see mentions
-	// involved holds the names of the file's functions, and whether each has directives or asks for its thread.
-	involved map[string]bool
+	lang     source.Lang
+	heights  map[*ast.Region]int // how deep constructs nest inside each region
+	flows    map[*ast.Directive]*flow
+	words    map[string]bool // see mentions
+	involved map[string]bool // see isInvolved
 }
 
 // tallestStudied bounds how many constructs may nest in one whose statements are studied. Without a bound, a
@@ -83,8 +82,8 @@ func (s *study) mentions(words ...string) bool {
 	})
 }
 
-// callee reports whether the file defines a function, and if so whether it may take part in the team's work.
-func (s *study) callee(name string) (seen, involved bool) {
+// isInvolved reports whether the file defines a function that has directives or asks for its thread.
+func (s *study) isInvolved(name string) bool {
 	if s.involved == nil {
 		s.involved = map[string]bool{}
 		for r := range s.File.Regions() {
@@ -98,8 +97,7 @@ func (s *study) callee(name string) (seen, involved bool) {
 			}
 		}
 	}
-	involved, seen = s.involved[s.fold(name)]
-	return seen, involved
+	return s.involved[s.fold(name[strings.LastIndexByte(name, ':')+1:])]
 }
 
 // inEveryContext reports whether a test holds wherever the site may be chosen.

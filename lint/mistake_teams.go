@@ -73,7 +73,7 @@ func (s *study) repeatedLoop(site Site) *host.Stmt {
 		return nil
 	}
 	f := s.flowOf(site)
-	if f.tellsApart(site) || f.firstMacro != nil || f.callsInvolved(site.Region) {
+	if f.tellsApart(site) || f.firstMacro != nil || s.calls(site.Region.Body, s.isInvolved) {
 		return nil
 	}
 	for _, loop := range loops {
@@ -91,14 +91,6 @@ func (f *flow) tellsApart(site Site) bool {
 	}
 	text := f.fold(f.File.Source.Slice(site.Region.Body.Span()))
 	return strings.Contains(text, "team_num") || !strings.Contains(text, "omp_get_thread_num")
-}
-
-// callsInvolved reports whether a region calls a function of the file that has directives or asks for its thread.
-func (s *study) callsInvolved(r *ast.Region) bool {
-	return s.calls(r.Body, func(name string) bool {
-		_, involved := s.callee(name)
-		return involved
-	})
 }
 
 // calls reports whether the statements call a function whose name passes the test.
