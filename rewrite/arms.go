@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/resolve"
 )
 
@@ -31,7 +32,7 @@ func (w *lowerer) armsOf(r *ast.Region, answers []*resolve.Site) ([]arm, error) 
 		case other == nil:
 			first[s.Target], arms[i].targets = s, append(arms[i].targets, s.Target)
 		case !slices.Contains(arms[i].targets, s.Target):
-			return nil, refuse(r.Stmt.Span, "%s", disagreement(other, s))
+			return nil, disagreement(other, s)
 		}
 		for j, b := range branches {
 			if own := &arms[i].branches[j]; !slices.Contains(own.whens, b.whens[0]) {
@@ -46,16 +47,16 @@ func (w *lowerer) armsOf(r *ast.Region, answers []*resolve.Site) ([]arm, error) 
 }
 
 // disagreement says why one target has two answers.
-func disagreement(a, b *resolve.Site) string {
+func disagreement(a, b *resolve.Site) error {
 	for i, c := range a.Outer {
 		if i < len(b.Outer) && c.Region == b.Outer[i].Region && c.When != b.Outer[i].When {
-			return fmt.Sprintf("its choice depends on that of the metadirective on line %d, which stays", c.Position.Line)
+			return &refusal{code: codes.StillDeferred, why: fmt.Sprintf("its choice depends on that of the one on line %d", c.Position.Line)}
 		}
 	}
 	if a.Cond.String() != b.Cond.String() {
-		return fmt.Sprintf("its choice depends on `#if %s`; settle that with -D or -U", cmp.Or(a.Cond.String(), b.Cond.String()))
+		return refuse(a.Span, "its choice depends on `#if %s`; settle that with -D or -U", cmp.Or(a.Cond.String(), b.Cond.String()))
 	}
-	return "the compiler makes several versions of its function, and they choose differently"
+	return refuse(a.Span, "the compiler makes several versions of its function, and they choose differently")
 }
 
 // checkArms checks that #if lines can tell the arms' targets apart.

@@ -76,11 +76,11 @@ func (w *lowerer) newChain(r *ast.Region, in world) (*chain, error) {
 	}
 	list, i := w.siblings(r.Stmt)
 	at := cmp.Or(r.Body.First(), list[i+1:min(i+9, len(list))].First(), list[max(i-1, 0):i].First(), r.Stmt)
-	c := &chain{lowerer: w, layout: l, region: r, in: in, indent: w.indent(at.Span.Start), step: w.stepAt(at)}
 	own := w.indent(l.Span.Start)
-	if len(r.Ends) > 0 && own != "" && !w.fixed() {
-		c.indent = own
+	if (len(r.Ends) > 0 || len(r.Body) == 0) && own != "" && !w.fixed() {
+		at = r.Stmt
 	}
+	c := &chain{lowerer: w, layout: l, region: r, in: in, indent: w.indent(at.Span.Start), step: w.stepAt(at)}
 	if w.fortran != nil && len(c.indent)+in.shift > len(fixedMargin)+maxShift {
 		c.indent, c.step = c.indent[:min(len(c.indent), len(fixedMargin)+maxShift)], ""
 	}
@@ -157,7 +157,13 @@ func (c *chain) opening(index int, b branch) string {
 	if c.fortran == nil {
 		return c.indent + text
 	}
-	return c.indent + c.narrowed(c.fortranStyle("", c.indent, c.Span.Start)).spell(len(c.indent), plain(text, c.lang), false)
+	words := plain(text, c.lang)
+	for i, w := range words {
+		if w.text[0] == '.' && w.text[len(w.text)-1] == '.' {
+			words[i].text = inCase(w.text, c.upper)
+		}
+	}
+	return c.indent + c.narrowed(c.fortranStyle("", c.indent, c.Span.Start)).spell(len(c.indent), words, false)
 }
 
 func (c *chain) closing() string {
@@ -207,7 +213,7 @@ func (c *chain) inPlace(arms []arm) ([]source.Edit, error) {
 	c.chosen[r] = arms
 	edits = slices.Concat(c.emptyStatements(r, gone, standalone), edits, c.within(span(c.Span.End, r.Span().End), c.in), tail)
 	if pair != nil {
-		edits = slices.Concat([]source.Edit{pair.open}, edits, []source.Edit{c.linesAfter(pair.around.End, pair.close)})
+		edits = slices.Concat([]source.Edit{pair.open}, edits, []source.Edit{c.closeBraces(pair)})
 	}
 	return edits, nil
 }
@@ -236,6 +242,10 @@ func (c *chain) head(arms []arm) ([]source.Edit, error) {
 		}
 		return append(lines, c.closing())
 	})...)
+	if list, i := c.siblings(c.region.Stmt); c.Form == source.Attribute && len(c.region.Body) == 0 &&
+		i+1 < len(list) && list[i+1].Kind == host.Empty && list[i+1].Span.Start == c.skip(all.End, blanks) {
+		all.End = list[i+1].Span.End // each variant has its own ";"
+	}
 	return []source.Edit{c.replaceLines(all, lines)}, nil
 }
 
@@ -366,7 +376,10 @@ func (c *chain) whole(arms []arm, b *body) ([]source.Edit, source.Pos, error) {
 	if pair == nil || len(arms) == 1 && c.governor(r.Stmt) != nil {
 		return []source.Edit{c.replaceLines(all, lines)}, all.End, nil
 	}
-	return []source.Edit{pair.open, c.replaceLines(all, append(lines, pair.close))}, all.End, nil
+	if pair.close == c.indent+"}" {
+		lines = []string{c.indented(strings.Join(lines, c.newline(all.Start)), c.step, c.margin)}
+	}
+	return []source.Edit{pair.open, c.withElse(c.replaceLines(all, append(lines, pair.close)), all.End)}, all.End, nil
 }
 
 // aroundBody writes a chain whose last branch is the statement where it stands, since that must be compiled

@@ -234,7 +234,10 @@ func (e *editor) withGap(l *layout, from, to int) source.Span {
 	if l.isClear(span(back.Start, own.Start)) {
 		return back
 	}
-	return l.spanOf(from, after)
+	if own = l.spanOf(from, after); e.fortran == nil {
+		own.Start = e.skipBack(own.Start, blanks)
+	}
+	return own
 }
 
 // continuedLike returns a directive's style, with continuation lines that start as its last one does.

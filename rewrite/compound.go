@@ -18,6 +18,7 @@ type compound struct {
 	// named holds the variables that each kind of clause names, and private those of which each leaf makes a copy.
 	named   map[directives.ClauseKind]map[string]bool
 	private []map[string]bool
+	implied map[string]bool // each leaf with each item that is implied for it
 }
 
 // share is what a leaf gets of a clause.
@@ -175,9 +176,14 @@ func (c *compound) imply(leaf int, cause *ast.Clause, wanted func(name string) b
 		if said == directives.ClauseShared && !item.Common {
 			item = &ast.Item{Name: item.Name, Span: item.NameSpan}
 		}
-		implied.Args = append(implied.Args, item)
+		if text := c.leaves[leaf].String() + " " + fold(c.Lang, item.String()); !c.implied[text] {
+			c.implied, implied.Args = with(c.implied, text), append(implied.Args, item)
+		}
 	}
-	if len(implied.Args) > 0 {
+	i := slices.IndexFunc(c.sent[leaf], func(s share) bool { return s.from == nil && s.clause.Kind == said })
+	if i >= 0 {
+		c.sent[leaf][i].clause.Args = append(c.sent[leaf][i].clause.Args, implied.Args...)
+	} else if len(implied.Args) > 0 {
 		c.send(leaf, implied, nil)
 	}
 }

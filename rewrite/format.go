@@ -86,7 +86,11 @@ func (e *editor) format(r *ast.Region, letters Case) (source.Edit, bool) {
 	}
 	st, changed := e.styleOf(l, e.directiveIndent(e.indent(l.Span.Start))), l.Span
 	if l.Form != source.PragmaLine && l.Form != source.Sentinel {
-		changed, st.open, st.close = l.inner(), "", ""
+		changed = span(e.skipBack(l.inner().Start, blanks), e.skip(l.inner().End, blanks))
+		st.open, st.close = strings.Repeat(" ", btoi(e.text[changed.Start-1] != '(')), ""
+		if e.text[changed.Start-1] == '\n' {
+			changed.Start, st.open = l.inner().Start, ""
+		}
 		if !e.startsLine(l.Span.Start) || e.sharesBrackets(l) {
 			st.width = unbounded // its column depends on how the text before it is laid out
 		}

@@ -74,16 +74,16 @@ func cIndentable(text string, margin bool) (places []int) {
 }
 
 // fortranIndentable returns where blanks can go in each line. A statement moves as a whole, if it then ends by
-// the last column and no token runs over its lines.
+// the last column and no token runs over its lines. Fixed form, where that often fails, moves all or nothing.
 func fortranIndentable(f *scan.Fortran, last int, margin bool) (places []int) {
 	var joiner scan.Joiner
-	from, movable := 0, true
+	from, movable, stuck := 0, true, false
 	finish := func() {
 		for _, t := range joiner.Tokens(nil, f) {
 			movable = movable && !strings.Contains(f.Text[t.Span.Start:t.Span.End], "\n")
 		}
 		if !movable {
-			places = places[:from]
+			places, stuck = places[:from], true
 		}
 		from, movable = len(places), true
 		joiner.Reset()
@@ -105,12 +105,16 @@ func fortranIndentable(f *scan.Fortran, last int, margin bool) (places []int) {
 		width := int(end - at)
 		if f.Fixed {
 			at, width = l.Body.Start, len(fixedMargin)+int(end-l.Body.Start)
+		} else if rest := strings.TrimLeft(f.Text[at:end], "0123456789"); joiner.Lines() == 1 && strings.HasPrefix(rest, " ") {
+			at = end - source.Pos(len(rest)) // a label stays in the margin
 		}
 		movable = movable && width <= last
 		if l.Body.Len() > 0 {
 			places = append(places, int(at))
 		}
 	}
-	finish()
+	if finish(); stuck && f.Fixed {
+		return nil
+	}
 	return places
 }

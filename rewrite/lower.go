@@ -132,6 +132,10 @@ func (w *lowerer) report(r *ast.Region, err error) {
 	if !ok { // the error of an edit, less its position
 		why = &refusal{code: codes.CannotLower, why: cmp.Or(errors.Unwrap(err), err).Error()}
 	}
+	if why.code == codes.StillDeferred {
+		w.note(r, why.why)
+		return
+	}
 	d := source.Diagnostic{
 		File: w.file.Source, Span: cmp.Or(r.Directive.NameSpan, r.Stmt.Span), Severity: source.Error, Code: why.code,
 		Message: "cannot lower this metadirective: " + why.why,

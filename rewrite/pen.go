@@ -189,8 +189,8 @@ func (p *pen) fill(r run, from, to, level int, oneEach bool) {
 		}
 		first := r.words[start]
 		mayBreak := start > from || level == 1 && first.spaced
-		isClause := first.role == startsClause
-		if mayBreak && !p.fresh && (isClause && (oneEach || wrapped) || !p.fits(p.column, r, start, end)) {
+		isPart := first.role == startsClause || first.role == startsVariant
+		if mayBreak && !p.fresh && (isPart && (oneEach || wrapped) || !p.fits(p.column, r, start, end)) {
 			p.breakLine(level)
 		}
 		if wrapped = best != unbounded && !p.fits(p.column-p.savedBlank(first), r, start, end); wrapped {

@@ -1,8 +1,10 @@
 package rewrite
 
 import (
+	"bytes"
 	"strings"
 
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -28,12 +30,21 @@ func (e *editor) fit(s style, splices []splice, end source.Pos) []source.Edit {
 		if len(sp.words) > 0 {
 			p.words(sp.words, sp.oneEach)
 		}
+		if before := append([]byte(e.slice(sp.span.Start-1, sp.span.Start)), p.out...); len(before) > 0 && int(sp.span.End) < len(e.text) &&
+			scan.IsNameByte(before[len(before)-1]) && scan.IsNameByte(e.text[sp.span.End]) {
+			p.write(" ")
+		}
 		stop := e.line(sp.span.End).End
 		if i+1 < len(splices) {
 			stop = min(stop, splices[i+1].span.Start)
 		}
+		start := sp.span.Start
+		if bytes.HasPrefix(p.out, []byte(s.mark+s.newline)) { // leave no blanks at the end of the line
+			start = max(e.skipBack(start, blanks), last, e.line(start).Start+source.Pos(len(s.hang)))
+			start = min(start, sp.span.Start)
+		}
 		last = e.fitRest(&p, span(sp.span.End, max(stop, sp.span.End)), end)
-		edits[i] = source.Edit{Span: span(sp.span.Start, last), Text: string(p.out)}
+		edits[i] = source.Edit{Span: span(start, last), Text: string(p.out)}
 	}
 	return edits
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -256,7 +257,7 @@ func (p *planner) brace(s *host.Stmt) error {
 		return err
 	}
 	p.braced[s] = true
-	p.enclose(b.around, b.open, p.linesAfter(b.around.End, b.close))
+	p.enclose(b.around, b.open, p.closeBraces(b))
 	return nil
 }
 
@@ -285,6 +286,20 @@ func (e *editor) bracesFor(s *host.Stmt) (*braces, error) {
 		open = insert(open.Span.Start, " {")
 	}
 	return &braces{around, open, indent + "}"}, nil
+}
+
+func (e *editor) closeBraces(b *braces) source.Edit {
+	edit := e.linesAfter(b.around.End, b.close)
+	return e.withElse(edit, edit.Span.End)
+}
+
+// withElse brings an "else" that follows a place up to the closing brace that the edit ends with.
+func (e *editor) withElse(edit source.Edit, after source.Pos) source.Edit {
+	next := e.skip(after, " \t\r\n")
+	if rest, ok := strings.CutPrefix(e.text[next:], "else"); ok && rest != "" && !scan.IsNameByte(rest[0]) {
+		edit.Span.End, edit.Text = next, strings.TrimRight(edit.Text, " \t\r\n")+" "
+	}
+	return edit
 }
 
 // headBefore returns the end of the "if (...)", "else" or loop head that only blanks part from s, or 0.
