@@ -98,7 +98,11 @@ func (s splitter) keyword(tokens scan.Run, i int) *form {
 	if !tokens.IsName(i) || tokens[i].Text[0]|0x20-'a' >= 26 {
 		return nil
 	}
-	for _, f := range formsByLetter()[tokens[i].Text[0]|0x20-'a'] {
+	text := tokens[i].Text
+	for _, f := range formsByLetter()[text[0]|0x20-'a'] {
+		if len(text) < 2 || text[1]|0x20 != f.words[1] {
+			continue
+		}
 		if next, ok := s.match(tokens, i, f.words); ok && (f.follows == "" || strings.IndexByte(f.follows, next) >= 0) {
 			return f
 		}
