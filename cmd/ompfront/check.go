@@ -15,14 +15,15 @@ import (
 
 type checkCmd struct {
 	inputFlags
-	Std      directives.Version `placeholder:"VERSION" help:"Hold the code to one version of OpenMP, such as 5.2."`
-	Compiler string             `placeholder:"NAME" help:"Warn where gcc-12, gcc-16 or clang-22 departs from the specification."`
-	Select   []string           `placeholder:"CODES" help:"Report only these codes; 'default' and 'all' stand for many."`
-	Ignore   []string           `placeholder:"CODES" help:"Leave out these codes."`
-	Strict   bool               `help:"Exit with 1 on warnings too."`
-	Fix      bool               `help:"Make the fixes that keep the meaning, and report what is left."`
-	Diff     bool               `help:"Show what --fix would change, and change nothing."`
-	Format   string             `enum:"text,json,sarif,github" default:"text" help:"Write text, json (one object a line), sarif or github (annotations)."`
+	Std        directives.Version `placeholder:"VERSION" help:"Hold the code to one version of OpenMP, such as 5.2."`
+	MinVersion bool               `xor:"fix,diff" help:"Print the lowest version of OpenMP that the code needs, and where."`
+	Compiler   string             `placeholder:"NAME" help:"Warn where gcc-12, gcc-16 or clang-22 departs from the specification."`
+	Select     []string           `placeholder:"CODES" help:"Report only these codes; 'default' and 'all' stand for many."`
+	Ignore     []string           `placeholder:"CODES" help:"Leave out these codes."`
+	Strict     bool               `help:"Exit with 1 on warnings too."`
+	Fix        bool               `xor:"fix" help:"Make the fixes that keep the meaning, and report what is left."`
+	Diff       bool               `xor:"diff" help:"Show what --fix would change, and change nothing."`
+	Format     string             `enum:"text,json,sarif,github" default:"text" help:"Write text, json (one object a line), sarif or github (annotations)."`
 }
 
 // checker is one run of the command.
@@ -39,6 +40,8 @@ func (c *checkCmd) Run(a *app) error {
 		return err
 	}
 	switch {
+	case c.MinVersion:
+		return c.minVersion(a)
 	case c.Diff && c.Format != "text":
 		return errors.New("--diff writes a diff, so it takes no --format")
 	case c.Fix && !c.Diff && slices.Contains(c.Paths, "-"):

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/source"
@@ -65,7 +68,7 @@ func recordOf(f *ast.File, r *ast.Region) directiveRecord {
 	start, end := f.Source.Position(r.Stmt.Span.Start), f.Source.Position(r.Stmt.Span.End)
 	record := directiveRecord{
 		File: start.File, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
-		Name: d.Name.String(), Category: categoryOf(d), Text: d.String(), Arguments: texts(d.Args),
+		Name: nameOf(d.Name, d), Category: categoryOf(d), Text: d.String(), Arguments: texts(d.Args),
 		Clauses: make([]clauseRecord, len(d.Clauses)), Body: bodyLines(f.Source, r),
 		Condition: r.Stmt.Cond.String(), Broken: d.Broken,
 	}
@@ -77,7 +80,7 @@ func recordOf(f *ast.File, r *ast.Region) directiveRecord {
 		}
 	}
 	for i, c := range d.Clauses {
-		record.Clauses[i] = clauseRecord{c.Kind.String(), c.String(), texts(c.Modifiers), texts(c.Args)}
+		record.Clauses[i] = clauseRecord{nameOf(c.Kind, c), c.String(), texts(c.Modifiers), texts(c.Args)}
 	}
 	if d.Category() == directives.Meta {
 		for _, v := range r.Variants {
@@ -114,4 +117,13 @@ func texts[N ast.Node](nodes []N) []string {
 		texts = append(texts, n.String())
 	}
 	return texts
+}
+
+// nameOf returns a node's name from the tables or, for one that they lack, its first word.
+func nameOf(known fmt.Stringer, n ast.Node) string {
+	if name := known.String(); name != "" && name != directives.Extension.String() {
+		return name
+	}
+	text := n.String()
+	return text[:strings.IndexAny(text+" ", " (")]
 }
