@@ -139,8 +139,8 @@ func within(inner, outer *Expr) bool {
 	return outer == nil || ancestor(inner, outer.depth) == outer
 }
 
-// rivals reports whether c and d lie in different arms of one #if.
-func rivals(c, d *Expr) bool {
+// Rivals reports whether c and d lie in different arms of one #if.
+func Rivals(c, d *Expr) bool {
 	depth := min(depthOf(c), depthOf(d))
 	c, d = ancestor(c, depth), ancestor(d, depth)
 	for c != d && depthOf(c) > 1 && c.x != d.x {
@@ -151,6 +151,20 @@ func rivals(c, d *Expr) bool {
 		}
 	}
 	return c != d && depth > 0 && c.first != nil && c.first == d.first
+}
+
+// Whole returns the condition around an #if with an #else, if the conditions are all of its arms, last first.
+func Whole(arms []*Expr) (outer *Expr, ok bool) {
+	last := arms[0]
+	if last == nil || last.op != opArm || last.y != nil || last.first != arms[len(arms)-1] {
+		return nil, false
+	}
+	for i, arm := range arms[1:] {
+		if arm != arms[i].prev {
+			return nil, false
+		}
+	}
+	return last.x, true
 }
 
 // Chain makes the conditions of the arms of one #if.

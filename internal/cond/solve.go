@@ -17,7 +17,7 @@ func Excludes(c, d *Expr) bool {
 		return !Possible(c)
 	case within(d, c):
 		return !Possible(d)
-	case rivals(c, d):
+	case Rivals(c, d):
 		return true
 	case c.names&d.names == 0:
 		return !Possible(c) || !Possible(d)
@@ -30,7 +30,7 @@ func Implies(c, d *Expr) bool {
 	switch {
 	case within(c, d):
 		return true
-	case rivals(c, d):
+	case Rivals(c, d):
 		return !Possible(c)
 	}
 	return !satisfiable(c, d, false)
@@ -83,6 +83,8 @@ func (s *solver) assume(e *Expr, want bool) bool {
 		return s.settle(e, want)
 	case within(s.given, e):
 		return want
+	case Rivals(s.given, e):
+		return !want
 	case e.op == opOr && !want:
 		return s.assume(e.x, false) && s.assume(e.y, false)
 	case e.op != opOr && want:

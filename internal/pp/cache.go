@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,7 @@ type Cache struct {
 	files    memo[string, *headerFile]
 	roots    memo[string, map[string][]string] // the files below a root, by their last element
 	searches memo[searchKey, *search]
+	buffers  sync.Pool // of empty *[]byte
 }
 
 // NewCache returns a cache over fsys, which may be nil. If display is not nil, it turns a header's path into
@@ -96,9 +98,6 @@ func (c *Cache) file(ctx context.Context, name string) *headerFile {
 			return nil
 		}
 		text, err := c.read(name, info)
-		if !mayMatter(source.NewFile(name, text, source.C).Text()) {
-			text = ""
-		}
 		scanned := func(lang source.Lang) func() *header {
 			return sync.OnceValue(func() *header { return newHeader(name, source.NewFile(c.display(name), text, lang)) })
 		}
@@ -106,7 +105,8 @@ func (c *Cache) file(ctx context.Context, name string) *headerFile {
 	})
 }
 
-// read reads no more than the file is said to hold, which is nothing for the endless files of /proc.
+// read returns "" for a file that has no bearing on macros. It reads no more than the file is said to hold, which
+// is nothing for the endless files of /proc.
 func (c *Cache) read(name string, info fs.FileInfo) (string, error) {
 	switch {
 	case !info.Mode().IsRegular():
@@ -121,12 +121,22 @@ func (c *Cache) read(name string, info fs.FileInfo) (string, error) {
 		return "", withoutPath(err)
 	}
 	defer f.Close()
-	content := make([]byte, info.Size())
+	buffer, _ := c.buffers.Get().(*[]byte)
+	if buffer == nil {
+		buffer = new([]byte)
+	}
+	defer c.buffers.Put(buffer)
+	*buffer = slices.Grow(*buffer, int(info.Size()))
+	content := (*buffer)[:info.Size()]
 	n, err := io.ReadFull(f, content)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return "", withoutPath(err)
 	}
-	return unsafe.String(unsafe.SliceData(content), n), nil // nothing else holds content
+	borrowed := unsafe.String(unsafe.SliceData(content), n) // it must not outlive this call
+	if !mayMatter(source.NewFile(name, borrowed, source.C).Text()) {
+		return "", nil
+	}
+	return strings.Clone(borrowed), nil
 }
 
 func withoutPath(err error) error {
@@ -169,9 +179,10 @@ func (c *Cache) list(ctx context.Context, root string) map[string][]string {
 // search finds headers in one way. The nil search finds none.
 type search struct {
 	searchKey
-	cache *Cache
-	dirs  []string
-	found memo[request, found]
+	cache   *Cache
+	dirs    []string
+	found   memo[request, found]
+	surveys memo[string, surveyResult] // by the headers that a file includes
 }
 
 type searchKey struct {
@@ -197,7 +208,7 @@ func (c *Cache) searchFor(ctx context.Context, cfg Config, fortran bool) *search
 	}
 	key := searchKey{strings.Join(cfg.IncludeDirs, "\x00"), cfg.Root, fortran}
 	return c.searches.get(ctx, key, func() *search {
-		return &search{searchKey: key, cache: c, dirs: append([]string(nil), cfg.IncludeDirs...)}
+		return &search{searchKey: key, cache: c, dirs: slices.Clone(cfg.IncludeDirs)}
 	})
 }
 

@@ -180,6 +180,9 @@ func (s *State) catchUp(name string) {
 func (s *State) replayPending() {
 	pending := s.pending
 	s.pending = nil
+	if len(pending) > 0 {
+		s.reserve(s.surveyed / 2)
+	}
 	for _, p := range pending {
 		s.refused = false
 		s.replay(p.header, p.cond, p.inclusion)

@@ -1,8 +1,6 @@
 package pp
 
 import (
-	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -146,56 +144,4 @@ func (b *body) startsStatement(i int, fortran bool) bool {
 		return i == 0 || b.tokens[0].Text != "do"
 	}
 	return slices.Contains([]string{"for", "if", "else", "switch", "try", "catch"}, word)
-}
-
-// DirectiveMacros returns the names of the macros that may make a directive and that come from the options or
-// from the headers that the file includes. It is the prefilter's question, and needs no walk.
-func DirectiveMacros(ctx context.Context, file *source.File, path string, cfg Config, cache *Cache) []string {
-	cfg.Logger = nil
-	s := New(ctx, file, path, cfg, cache)
-	if s.search != nil && s.surveyIncludes() {
-		s = New(ctx, file, path, cfg, cache)
-		for l := range linesOf(file) {
-			s.Line(l.span)
-		}
-	}
-	if s.Quiet() {
-		return nil
-	}
-	var queue []string
-	for h := range s.reached {
-		queue = append(queue, h.makers...)
-	}
-	makers := map[string]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if !makers[queue[0]] {
-			makers[queue[0]] = true
-			for h := range s.reached {
-				queue = append(queue, h.users()[queue[0]]...)
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(makers))
-}
-
-// surveyIncludes surveys every header that the file may name, and reports whether macros must name others.
-func (s *State) surveyIncludes() (computed bool) {
-	for text := s.file.Text(); !s.urgent; {
-		_, rest, found := strings.Cut(text, "#")
-		if !found {
-			return false
-		}
-		if text = strings.TrimLeft(rest, " \t"); !strings.HasPrefix(text, "include") {
-			continue
-		}
-		rest, text, _ = strings.Cut(text, "\n")
-		name, quoted := headerName(strings.TrimPrefix(rest[len("include"):], "_next"))
-		if name == "" {
-			return true
-		}
-		if h := s.search.find(s.ctx, s.dir(), name, quoted).header; h != nil {
-			s.survey(h, inclusion{}, 1)
-		}
-	}
-	return true
 }

@@ -82,6 +82,9 @@ func New(ctx context.Context, file *source.File, name string, cfg Config, cache 
 // predefine sets the macros that follow from the language. A .h file may be compiled as either C or C++.
 func (s *State) predefine() {
 	s.record("_OPENMP", record{macro: predefined, at: atOptions})
+	if !s.file.Lang().IsFortran() {
+		s.record("__STDC__", record{macro: predefined, at: atOptions})
+	}
 	switch lang, isSource := source.LangOf(s.file.Name()); {
 	case s.file.Lang().IsFortran(), s.file.Lang() == source.C && (lang != 0 || !isSource):
 		s.record("__cplusplus", record{at: atOptions})

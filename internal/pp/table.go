@@ -1,6 +1,7 @@
 package pp
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -12,6 +13,8 @@ import (
 // table is the part of a [State] that holds the history of each macro.
 type table struct {
 	macros map[string]*entry
+	spare  []entry
+	pushed map[*entry][][]choice // by #pragma push_macro
 	// initials has a bit for each name's length under its first byte, which spares most look-ups.
 	initials [64]uint32
 	noisy    bool             // some macro may make a directive
@@ -20,12 +23,14 @@ type table struct {
 
 // entry is the history of one name.
 type entry struct {
-	records []record // in the order of their places
-	pushed  [][]choice
-	active  bool // it is being expanded
+	records []record  // in the order of their places
+	first   [1]record // room for records, since most names have one
+	active  bool      // it is being expanded
+	last    *answer   // of [State.visible]
+}
 
-	// The last answer of [State.visible].
-	asked   question
+type answer struct {
+	question
 	choices []choice
 }
 
@@ -69,7 +74,11 @@ func (t *table) record(name string, r record) {
 		if t.macros == nil {
 			t.macros = map[string]*entry{}
 		}
-		e = new(entry)
+		if len(t.spare) == 0 {
+			t.spare = make([]entry, max(len(t.macros)/2, 4))
+		}
+		e, t.spare = &t.spare[0], t.spare[1:]
+		e.records = e.first[:0]
 		t.macros[name] = e
 		set, bit := t.initial(name)
 		*set |= bit
@@ -77,6 +86,15 @@ func (t *table) record(name string, r record) {
 	e.records = append(e.records, r)
 	if _, known := t.shapes[name]; known {
 		t.shapes = nil
+	}
+}
+
+// reserve makes room for n names in a table that has far fewer.
+func (t *table) reserve(n int) {
+	if n > 4*len(t.macros) {
+		larger := make(map[string]*entry, n)
+		maps.Copy(larger, t.macros)
+		t.macros = larger
 	}
 }
 
@@ -94,21 +112,25 @@ func (s *State) lookup(name string) *entry {
 
 // change carries out a line that changes a macro.
 func (s *State) change(l *line, under *cond.Expr, at source.Pos) {
-	e := s.macros[l.name]
-	switch {
-	case l.kind == lineDefine || l.kind == lineUndef:
+	if l.kind == lineDefine || l.kind == lineUndef {
 		s.noisy = s.noisy || len(s.open) == 0 && l.macro != nil && l.macro.mayMakeDirective()
 		s.record(l.name, record{macro: l.macro, cond: under, at: at})
+		return
+	}
+	switch e := s.macros[l.name]; {
 	case e == nil:
 	case l.kind == linePush:
-		e.pushed = append(e.pushed, s.visible(e, view{under, at}))
+		if s.pushed == nil {
+			s.pushed = map[*entry][][]choice{}
+		}
+		s.pushed[e] = append(s.pushed[e], s.visible(e, view{under, at}))
 	default:
 		s.record(l.name, record{cond: under, at: at, unknown: true})
-		if n := len(e.pushed); n > 0 {
-			for _, c := range e.pushed[n-1] {
+		if n := len(s.pushed[e]); n > 0 {
+			for _, c := range s.pushed[e][n-1] {
 				s.record(l.name, record{macro: c.macro, cond: cond.And(under, c.cond), at: at, unknown: c.open})
 			}
-			e.pushed = e.pushed[:n-1]
+			s.pushed[e] = s.pushed[e][:n-1]
 		}
 	}
 }
@@ -123,30 +145,42 @@ func (s *State) visible(e *entry, v view) []choice {
 		records: sort.Search(len(e.records), func(i int) bool { return e.records[i].at > v.at }),
 		blinds:  sort.Search(len(s.blindAt), func(i int) bool { return s.blindAt[i] > v.at }),
 	}
-	if q != e.asked || e.choices == nil {
-		e.asked, e.choices = q, s.weigh(e, q)
-		slices.Reverse(e.choices)
+	if e.last == nil || e.last.question != q {
+		e.last = &answer{q, s.weigh(e, q)}
+		slices.Reverse(e.last.choices)
 	}
-	return e.choices
+	return e.last.choices
 }
 
+// weigh goes back through the records until those that it has met cover the view.
 func (s *State) weigh(e *entry, q question) (choices []choice) {
-	var remaining *cond.Expr // none of the later records is in force
+	later := make([]*cond.Expr, 0, 8) // the conditions of the records met
+	var remaining *cond.Expr          // none of those holds
 	oldest := max(q.records-maxHistory, 0)
 	for i := q.records - 1; i >= oldest; i-- {
 		r := e.records[i]
-		c := choice{macro: r.macro, cond: remaining, open: r.unknown, version: i + 1}
+		c := choice{macro: r.macro, cond: r.cond, open: r.unknown, version: i + 1}
 		if r.macro == nil && r.at > atOptions && q.blinds > 0 && s.blindAt[q.blinds-1] > r.at {
 			c.open = true // a header that was not found may have defined it again
 		}
-		here := cond.And(q.cond, remaining)
-		if cond.Implies(here, r.cond) {
-			return addChoice(choices, c)
+		here, covers := q.cond, false
+		if slices.ContainsFunc(later, func(other *cond.Expr) bool { return !cond.Rivals(other, r.cond) }) {
+			here, c.cond = cond.And(q.cond, remaining), cond.And(r.cond, remaining)
 		}
-		if !cond.Excludes(here, r.cond) {
-			c.cond = cond.And(r.cond, remaining)
-			choices, remaining = addChoice(choices, c), cond.And(remaining, cond.Not(r.cond))
+		if cond.Excludes(here, r.cond) {
+			continue
 		}
+		if later = append(later, r.cond); cond.Implies(q.cond, r.cond) {
+			c.cond, covers = remaining, true
+		} else if outer, whole := cond.Whole(later); whole {
+			covers = cond.Implies(q.cond, outer)
+		}
+		if choices, remaining = addChoice(choices, c), cond.And(remaining, cond.Not(r.cond)); covers {
+			return choices
+		}
+	}
+	if cond.Excludes(q.cond, remaining) && choices != nil {
+		return choices
 	}
 	return append(choices, choice{cond: remaining, open: true, version: oldest})
 }

@@ -1,0 +1,91 @@
+package pp
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/source"
+)
+
+// DirectiveMacros returns the names of the macros that may make a directive and that come from the options or
+// from the headers that the file includes. It is the prefilter's question, and needs no walk. Do not change the list.
+func DirectiveMacros(ctx context.Context, file *source.File, path string, cfg Config, cache *Cache) []string {
+	cfg.Logger = nil
+	s := New(ctx, file, path, cfg, cache)
+	if s.search == nil {
+		return s.makers()
+	}
+	if headers, known := s.namedHeaders(); known {
+		key := slices.Concat(cfg.Defines, cfg.Includes)
+		for _, h := range headers {
+			key = append(key, h.path)
+		}
+		survey := s.search.surveys.get(ctx, strings.Join(key, "\x00"), func() surveyResult {
+			for _, h := range headers {
+				s.survey(h, inclusion{}, 1)
+			}
+			return surveyResult{s.makers(), !s.urgent}
+		})
+		if survey.complete {
+			return survey.makers
+		}
+		s = New(ctx, file, path, cfg, cache)
+	}
+	// Macros name some of the headers, so the lines must be followed.
+	for l := range linesOf(file) {
+		s.Line(l.span)
+	}
+	return s.makers()
+}
+
+type surveyResult struct {
+	makers   []string
+	complete bool
+}
+
+// namedHeaders returns the headers that matter of those that the text may include, also in a comment.
+func (s *State) namedHeaders() (headers []*header, known bool) {
+	for text, dir := s.file.Text(), s.dir(); ; {
+		_, rest, found := strings.Cut(text, "#")
+		if !found {
+			return headers, true
+		}
+		if text = strings.TrimLeft(rest, " \t"); !strings.HasPrefix(text, "include") {
+			continue
+		}
+		rest, text, _ = strings.Cut(text, "\n")
+		name, quoted := headerName(strings.TrimPrefix(rest[len("include"):], "_next"))
+		if name == "" {
+			return nil, false
+		}
+		if h := s.search.find(s.ctx, dir, name, quoted).header; h != nil && len(h.lines) > 0 {
+			headers = append(headers, h)
+		}
+	}
+}
+
+// makers returns the macros of the headers reached that may make a directive, or that name one that may.
+func (s *State) makers() []string {
+	if s.Quiet() {
+		return nil
+	}
+	var queue []string
+	var users []map[string][]string
+	for h := range s.reached {
+		if queue = append(queue, h.makers...); len(h.users()) > 0 {
+			users = append(users, h.users())
+		}
+	}
+	makers := map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !makers[name] {
+			makers[name] = true
+			for _, of := range users {
+				queue = append(queue, of[name]...)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(makers))
+}
