@@ -68,7 +68,7 @@ func recordOf(f *ast.File, r *ast.Region) directiveRecord {
 	start, end := f.Source.Position(r.Stmt.Span.Start), f.Source.Position(r.Stmt.Span.End)
 	record := directiveRecord{
 		File: start.File, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
-		Name: nameOf(d.Name, d), Category: categoryOf(d), Text: d.String(), Arguments: texts(d.Args),
+		Name: nameOf(d.Name, !d.Name.IsZero() && !d.Name.Has(directives.Extension), d), Category: categoryOf(d), Text: d.String(), Arguments: texts(d.Args),
 		Clauses: make([]clauseRecord, len(d.Clauses)), Body: bodyLines(f.Source, r),
 		Condition: r.Stmt.Cond.String(), Broken: d.Broken,
 	}
@@ -80,7 +80,7 @@ func recordOf(f *ast.File, r *ast.Region) directiveRecord {
 		}
 	}
 	for i, c := range d.Clauses {
-		record.Clauses[i] = clauseRecord{nameOf(c.Kind, c), c.String(), texts(c.Modifiers), texts(c.Args)}
+		record.Clauses[i] = clauseRecord{nameOf(c.Kind, c.Kind != 0, c), c.String(), texts(c.Modifiers), texts(c.Args)}
 	}
 	if d.Category() == directives.Meta {
 		for _, v := range r.Variants {
@@ -120,9 +120,9 @@ func texts[N ast.Node](nodes []N) []string {
 }
 
 // nameOf returns a node's name from the tables or, for one that they lack, its first word.
-func nameOf(known fmt.Stringer, n ast.Node) string {
-	if name := known.String(); name != "" && name != directives.Extension.String() {
-		return name
+func nameOf(name fmt.Stringer, known bool, n ast.Node) string {
+	if known {
+		return name.String()
 	}
 	text := n.String()
 	return text[:strings.IndexAny(text+" ", " (")]
