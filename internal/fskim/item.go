@@ -29,6 +29,7 @@ type item struct {
 
 	readings []reading // of a directive
 	refused  bool      // it has more readings than the limit
+	reported bool      // its last "&" has no continuation
 
 	label  source.Token
 	tokens scan.Run // without the label and the construct's name

@@ -61,7 +61,7 @@ func (r *reader) nearMiss(line *scan.FortranLine) bool {
 		if n == 0 || !strings.Contains(spelling, "$") && !slices.Contains(bareSentinels[:], lead[n-3:min(n+1, len(lead))]) {
 			continue
 		}
-		if rest := lead[n:]; startsBlank(rest) && r.looksLikeDirective(rest) {
+		if rest := lead[n:]; startsBlank(rest) && r.looksLikeDirective(rest) || len(r.directives) > 0 && r.looksLikeContinuation(rest) {
 			r.wrongSentinel(line, spanAt(line.First, indent+n), spelling)
 			return true
 		}
@@ -132,12 +132,7 @@ func sentinelLike(text string) string {
 
 // looksLikeDirective reports whether the text is a directive's name and clauses, rather than prose.
 func (r *reader) looksLikeDirective(text string) bool {
-	const enough = 400 // bytes to judge by
-	text = strings.ReplaceAll(text[:min(len(text), enough)], noBreakSpace, " ")
-	if r.text.Fixed {
-		text = text[:min(len(text), scan.FixedWidth-len("!$omp"))]
-	}
-	tokens := scan.Run(scan.Tokens(nil, text, 0, source.FortranFree))
+	tokens := r.sample(text)
 	if tokens.Is(0, "end") {
 		tokens = tokens[1:]
 	}
@@ -145,11 +140,21 @@ func (r *reader) looksLikeDirective(text string) bool {
 	for i := 0; tokens.IsName(i); i++ {
 		words = append(words, tokens[i].Text)
 	}
-	_, i := directives.Categorize(source.FortranFree, words...)
-	if i == 0 {
+	_, used := directives.Categorize(source.FortranFree, words...)
+	return used > 0 && areClauses(tokens[used:])
+}
+
+// looksLikeContinuation reports whether the text is a continuation mark or a blank, and then clauses.
+func (r *reader) looksLikeContinuation(text string) bool {
+	if text == "" || strings.IndexByte(" \t&+$*123456789", text[0]) < 0 {
 		return false
 	}
-	for ; i < len(tokens); i = tokens.Skip(i) {
+	tokens := r.sample(text[1:])
+	return (tokens.IsName(0) || tokens.IsName(1)) && areClauses(tokens)
+}
+
+func areClauses(tokens scan.Run) bool {
+	for i := 0; i < len(tokens); i = tokens.Skip(i) {
 		isClause := tokens.IsName(i) && directives.LookupClause(fold(tokens[i].Text)) != 0
 		if !isClause && !tokens.Is(i, "(") && !tokens.Is(i, ",") && !tokens.Is(i, "&") {
 			return false
@@ -158,11 +163,24 @@ func (r *reader) looksLikeDirective(text string) bool {
 	return true
 }
 
+// sample returns the first tokens of what follows a sentinel.
+func (r *reader) sample(text string) scan.Run {
+	const enough = 400 // bytes to judge by
+	text = strings.ReplaceAll(text[:min(len(text), enough)], noBreakSpace, " ")
+	if r.text.Fixed {
+		text = text[:min(len(text), scan.FixedWidth-len("!$omp"))]
+	}
+	return scan.Tokens(nil, text, 0, source.FortranFree)
+}
+
 // gluedSentinel reports a first line with no blank after its sentinel.
 func (r *reader) gluedSentinel(line *scan.FortranLine) {
 	end := line.First + source.Pos(len("!$omp"))
 	rest := r.text.Text[end:line.Span.End]
 	switch {
+	case r.looksLikeContinuation(rest):
+		r.miss(source.Span{Start: line.First, End: end + 1}, nil,
+			`in free form only an "&" at the end of the line before continues a directive, so this line is not read`)
 	case !r.looksLikeDirective(rest):
 	case startsBlank(rest):
 		space := spanAt(end, len(noBreakSpace))
@@ -222,44 +240,4 @@ func isSequenceNumber(text string) bool {
 	}
 	return strings.ContainsAny(text, "0123456789") ||
 		len(text) == columns && text == strings.ToUpper(text) && directives.LookupClause(fold(text)) == 0
-}
-
-// isProse reports a "!$" line that holds a remark, and returns whether it does.
-func (r *reader) isProse(line *scan.FortranLine) bool {
-	if slices.ContainsFunc(r.code, func(d draft) bool { return !d.lines.Ampersand.IsZero() }) {
-		return false
-	}
-	it := item{tokens: scan.Tokens(nil, r.file.Source.Slice(line.Body), line.Body.Start, source.FortranFree)}
-	if !it.tokens.IsName(0) || r.text.Preprocessed && r.mayBeMacro(it.tokens[0].Text) {
-		return false
-	}
-	c := classifier{splitter: splitter{text: r.text.Text}}
-	c.statement(&it)
-	if !r.readsAsProse(&it) {
-		return false
-	}
-	span := source.Span{Start: line.First, End: source.SpanOf(it.tokens).End}
-	r.file.Misses = append(r.file.Misses, host.Miss{
-		Kind: host.ProseAsCode, Span: span, Fix: replacement("make it a comment", spanAt(line.First+1, 1), ""),
-		Message: `with OpenMP on, the text after "!$" is compiled as a statement, but this reads as a remark`,
-	})
-	return true
-}
-
-// readsAsProse goes by names in a row, which few statements have after their keyword.
-func (r *reader) readsAsProse(it *item) bool {
-	args := it.args()
-	switch {
-	case it.form.kind == host.Function || it.form.words == "implicit":
-		return false
-	case r.text.Fixed: // blanks may stand inside a name
-		return args.IsName(0) && args.IsName(1) && args.IsName(2)
-	case it.form == unknownForm && !slices.ContainsFunc(args, func(t source.Token) bool { return t.Text == "(" || t.Text == "&" }):
-		return true
-	}
-	return args.IsName(0) && args.IsName(1)
-}
-
-func (r *reader) mayBeMacro(name string) bool {
-	return r.pp.Shape(name) != 0 || len(name) > 1 && name == strings.ToUpper(name)
 }

@@ -25,6 +25,9 @@ func TestMissesAndTheirFixes(t *testing.T) {
 		{"a.f90", "!$ count the threads first", "! count the threads first"},
 		{"a.f90", "!$ use all the threads", "! use all the threads"},
 		{"a.f90", "!$ Don't do this twice.", "! Don't do this twice."},
+		{"a.f90", "!$omp do &\n!omp private(i) &\n!$omp nowait", "!$omp do &\n!$omp private(i) &\n!$omp nowait"},
+		{"a.f90", "!$omp do\n!$omp+ private(i)", "!$omp do\n!$omp+ private(i)"},
+		{"a.f", "!$omp do\n  !$omp& private(i)", "!$omp do\n!$omp& private(i)"},
 		{"a.f", "c$    count the threads first", "c    count the threads first"},
 		{"a.f", "      !$OMP PARALLEL DO", "!$OMP PARALLEL DO"},
 		{"a.f", "     !$omp barrier", "!$omp barrier"},
@@ -57,11 +60,12 @@ func TestNoMiss(t *testing.T) {
 			"!$acc parallel loop", "!$Id: a.f90 $", "!$omp_lib is needed", "comp = 1", "x = 1 !!$omp barrier", "print *, '!$omp barrier'",
 			"!$ use omp_lib", "!$ integer omp_get_thread_num", "!$ double precision omp_get_wtime", "!$ if (a) call f", "!$ end if",
 			"!$ integer function f(x)", "!$ do while (a)", "!$ implicit double precision (a-h)", "!$ end subroutine f",
+			"!$omp do &\n!!$omp& private(i) &\n!$omp& ! nowait\nx = 1",
 			"use m, only: a, &\n!$ b c\n", "!$ module procedure a", "!$ else if (a) then", "!$ type(omp_lock) l", "!$ end interface a",
 		},
 		"a.f": {
 			"cc$omp parallel", "c!$omp parallel", "c     !$omp parallel", "c$ per item", "c$$$ omp parallel", "Compute parallel do",
-			"c$    CALLF(X)", "c$    INTEGER N THREADS", fmt.Sprintf("%-72s%s", "c$omp barrier", "PROG0010"),
+			"c$omp do\nc$omp\t1 nowait", "c$    CALLF(X)", "c$    INTEGER N THREADS", fmt.Sprintf("%-72s%s", "c$omp barrier", "PROG0010"),
 			fmt.Sprintf("%-72s%s", "c$omp barrier ! a remark", "goes on"), fmt.Sprintf("%-72s%s", "c$omp barrier", "! remark"),
 		},
 	} {

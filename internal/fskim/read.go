@@ -145,6 +145,7 @@ func (r *reader) codeLine(line *scan.FortranLine) {
 		return r.addCode(d, line)
 	})
 	if !taken {
+		r.checkLostSentinel(line)
 		d := draft{item: r.add(statement, line.Body), cond: cond}
 		d.item.partial = line.Continues
 		if !line.Label.IsZero() {

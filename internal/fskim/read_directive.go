@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/internal/scan"
@@ -27,6 +26,7 @@ func (r *reader) directiveLine(line *scan.FortranLine, start draft) {
 		if line.Continues {
 			r.strayContinuation(line)
 		} else {
+			r.checkInsideStatement(line)
 			start.item = r.add(directive, source.Span{Start: line.First, End: line.First})
 			start.item.cond = start.cond
 		}
@@ -83,26 +83,6 @@ func (r *reader) tooManyReadings(d *draft) {
 	}
 }
 
-// strayContinuation reports a continuation line with no directive before it. It is an error only in the
-// spelling that compilers reject; they pass over the others.
-func (r *reader) strayContinuation(line *scan.FortranLine) {
-	mark := source.Span{Start: line.Body.Start - 1, End: line.Body.Start}
-	switch {
-	case r.afterInclude:
-	case r.text.Fixed:
-		r.report(source.Warning, codes.StrayContinuation, mark,
-			"%q in column 6 makes this a continuation line, but no directive comes before it; leave column 6 blank to start one",
-			r.file.Source.Slice(mark))
-	default:
-		severity := source.Warning
-		if r.text.Text[mark.Start-1] <= ' ' {
-			severity = source.Error
-		}
-		r.report(severity, codes.StrayContinuation, mark,
-			`this line continues a directive, but the line before it is not a directive that ends with "&"`)
-	}
-}
-
 func (r *reader) finishDirective(d *draft) {
 	it := d.item
 	r.checkAmpersand(d)
@@ -136,37 +116,6 @@ func (r *reader) finishDirective(d *draft) {
 		p.Tokens, p.Macros = r.text.Pragma(&d.first, tokens).Tokens, expanded.Macros
 		it.readings = append(it.readings, reading{p, expanded.Cond})
 	}
-}
-
-// checkAmpersand reports a last "&" that no line continues. In a reading that only some macros bring about, it
-// is not certain that any build meets it.
-func (r *reader) checkAmpersand(d *draft) {
-	if d.lines.Ampersand.IsZero() || d.item.partial {
-		return
-	}
-	severity, when := source.Error, ""
-	if d.cond != d.item.cond {
-		when = " under #if " + d.cond.String()
-		if d.cond.Given(func(string) (string, bool, bool) { return "", false, true }) != nil {
-			severity = source.Warning
-		}
-	}
-	r.report(severity, codes.MissingContinuation, d.lines.Ampersand,
-		`this "&" continues the directive, but%s the next line does not start with the sentinel !$omp`, when)
-}
-
-// withoutAmpersands reports and drops each "&" that a fixed-form directive has in the manner of free form.
-func (r *reader) withoutAmpersands(tokens []source.Token) []source.Token {
-	if !r.text.Fixed {
-		return tokens
-	}
-	return slices.DeleteFunc(tokens, func(t source.Token) bool {
-		if t.Text == "&" {
-			r.report(source.Error, codes.MissingContinuation, t.Span,
-				`"&" does not continue a directive in fixed form; a mark in column 6 of the next line does, as in "!$omp&"`)
-		}
-		return t.Text == "&"
-	})
 }
 
 func isSentinel(t source.Token) bool {

@@ -62,7 +62,7 @@ func (j *Joiner) Add(f *Fortran, l *FortranLine) (comment source.Span) {
 		if !f.Fixed {
 			j.Ampersand = source.Span{Start: body.End, End: body.End + 1}
 		}
-	case last < 0 && l.Continues && !f.Fixed: // a lone "&" both continues and is continued
+	case last < 0 && l.Continues && !f.Fixed && j.code: // compilers let a lone "&" end a directive, but no statement
 		j.Ampersand = source.Span{Start: body.Start - 1, End: body.Start}
 	default:
 		j.Ampersand = source.Span{}

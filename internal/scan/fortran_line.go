@@ -216,8 +216,12 @@ func (f *Fortran) fixed(l *FortranLine, text string, first int) {
 		f.fixedCode(l, text, 0)
 	case hasFoldedPrefix(text[1:], "$omp"), hasFoldedPrefix(text[1:], "$omx"):
 		l.Kind, l.Extension = FortranDirective, text[markColumn-2]|0x20 == 'x'
-		l.Continues = len(text) >= markColumn && isMark(text[markColumn-1])
-		f.setBody(l, text, markColumn)
+		body := markColumn
+		if byteAt(text, body-1) == '\t' && isFortranDigit(byteAt(text, body)) { // tab format
+			body++
+		}
+		l.Continues = len(text) >= body && isMark(text[body-1])
+		f.setBody(l, text, body)
 	case strings.HasPrefix(text[1:], "$"):
 		f.fixedCode(l, text, len("c$"))
 	default:
