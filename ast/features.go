@@ -180,6 +180,9 @@ func (f *features) modifiers(c *Clause, usage directives.Usage, modifiers []*Mod
 	name := c.Kind.String()
 	for _, m := range modifiers {
 		h := usage.ModifierHistory(m.Kind)
+		if n := first[*DirectiveName](m.Args); n != nil && (n.Name.IsCompound() || !f.d.Name.Contains(n.Name)) {
+			h = since60
+		}
 		if m.Word != "" {
 			word, _ := f.history(m.Kind.Words(), m.Word)
 			h.Added = max(h.Added, word.Added)

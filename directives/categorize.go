@@ -1,7 +1,6 @@
 package directives
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/ompfront/ompfront/source"
@@ -13,128 +12,125 @@ import (
 // An underscore may stand for a blank within a leaf's name. In Fortran, letter case does not matter, the blanks
 // may be left out, and the word "+" may stand between leaves.
 func Categorize(lang source.Lang, words ...string) (name Name, used int) {
-	name, at := categorize(lang, words, false)
+	name, at := categorize(lang.IsFortran(), words, false)
 	return name, at.word
 }
 
 // CategorizeJoined is [Categorize] for fixed-form Fortran, where a name may run into the clause after it, as in
 // "PARALLELDOSHARED". The name takes the first used words, and then the first bytes of the next.
 func CategorizeJoined(words ...string) (name Name, used, bytes int) {
-	name, at := categorize(source.FortranFixed, words, true)
+	name, at := categorize(true, words, true)
 	return name, at.word, at.offset
 }
 
 // place is a byte of a list of words.
 type place struct{ word, offset int }
 
-// matcher finds the names of leaves in a list of words.
-type matcher struct {
-	words   []string
-	fortran bool
-}
-
-func categorize(lang source.Lang, words []string, joined bool) (best Name, end place) {
-	m := matcher{words, lang.IsFortran()}
-	n := Name{fortran: m.fortran}
-	at, isEnd := m.match(place{}, "end")
-	for n.end = isEnd; ; {
-		k, next := m.leaf(&n, at)
-		if k == 0 {
-			return best, end
+func categorize(fortran bool, words []string, joined bool) (best Name, end place) {
+	n, at := Name{fortran: fortran}, place{}
+	for at.word < len(words) && n.extend(words, &at) {
+		if n.complete() && (at.offset == 0 || joined) {
+			best, end = n, at
 		}
-		n.leaves[n.n] = k
-		n.n++
-		if n.complete() && (next.offset == 0 || joined) {
-			best, end = n, next
-		}
-		if at = next; m.fortran && at.word < len(words) && words[at.word] == "+" {
+		if fortran && at.word < len(words) && words[at.word] == "+" {
 			at.word++
 		}
 	}
+	return best, end
 }
 
-var kindInitials = initials(Extension)
-
-// leaf returns the leaf with the longest name that stands at a place and can be the next of n.
-func (m *matcher) leaf(n *Name, at place) (leaf Kind, end place) {
-	if at.word == len(m.words) {
-		return 0, at
-	}
-	try := func(k Kind, spelling string) {
-		next, ok := m.match(at, spelling)
-		if ok && (next.word > end.word || next.word == end.word && next.offset > end.offset) {
-			leaf, end = k, next
+// extend adds to the name the longest leaf that stands at a place and can come next, and moves past it.
+func (n *Name) extend(words []string, at *place) bool {
+	var found *trieNode
+	node, offset := &trie[0], at.offset
+search:
+	for i := at.word; i < len(words); i, offset = i+1, 0 {
+		for word := words[i]; offset < len(word); {
+			if node = node.step(word[offset], n.fortran); node == nil {
+				break search
+			}
+			if offset++; node.leaf == 0 || offset < len(word) && !n.fortran || !n.takesNode(node) {
+				continue
+			}
+			if found, *at = node, (place{i, offset}); offset == len(word) {
+				*at = place{word: i + 1}
+			}
 		}
-	}
-	if n.end && n.n == 0 {
-		for k := BeginAssumes; k <= BeginMetadirective; k++ {
-			try(k, n.spell(k))
+		if node.next[gap] == 0 {
+			break
 		}
+		node = &trie[node.next[gap]]
 	}
-	if m.fortran && n.takes(For) {
-		try(For, "do")
+	if found == nil {
+		return false
 	}
-	for k, stop := kindInitials.of(m.words[at.word][at.offset:]); k < stop; k++ {
-		if n.takes(k) && (k != For || !m.fortran) && (!n.end || k.Association() != Delimited) {
-			try(k, kinds[k].name)
-		}
-	}
-	return leaf, end
+	n.leaves[n.n] = found.leaf
+	n.n, n.end = n.n+1, n.end || found.end
+	return true
 }
 
-// match returns the place after a spelling if that stands at a place.
-func (m *matcher) match(start place, spelling string) (place, bool) {
-	at, i := start, 0
-	for ; i < len(spelling) && at.word < len(m.words); i++ {
-		word, want := m.words[at.word], spelling[i]
-		if at.offset == len(word) {
-			return start, false
-		}
-		got := word[at.offset]
-		switch gap := want == ' ' || want == '_'; {
-		case gap && got == '_' && at.offset > 0 && spelling[:i] != "begin":
-		case gap && (at.offset == 0 || m.fortran):
-			continue
-		case got != want && (!m.fortran || got+('a'-'A') != want):
-			return start, false
-		}
-		if at.offset++; at.offset < len(word) {
-			continue
-		}
-		if at = (place{word: at.word + 1}); i+1 < len(spelling) && !strings.ContainsRune(" _", rune(spelling[i+1])) {
-			return start, false
-		}
-	}
-	if i < len(spelling) || at.offset > 0 && !m.fortran {
-		return start, false
-	}
-	return at, true
+func (n *Name) takesNode(node *trieNode) bool {
+	return n.takes(node.leaf) && (!node.end || n.n == 0) && (node.leaf != For || node.fortran == n.fortran)
 }
 
-// initialIndex gives, for each letter and one past the last, the first constant whose name starts with it or
-// with a later one.
-type initialIndex[T ~uint8] ['z' - 'a' + 2]T
+// trieNode is a start of a leaf's name, or of its end directive's.
+type trieNode struct {
+	next    [gap + 1]uint16 // by letter; 0 if no name goes on so
+	leaf    Kind            // the one whose name stops here
+	end     bool
+	fortran bool // it is spelled for Fortran
+	rigid   bool // no underscore can stand for the gap after it
+}
 
-// initials indexes the constants below end, which are in alphabetical order.
-func initials[T interface {
-	~uint8
-	fmt.Stringer
-}](end T) (index initialIndex[T]) {
-	next := T(1)
-	for i := range index {
-		for next < end && int(next.String()[0]-'a') < i {
-			next++
+// gap is the index for the blank between two words.
+const gap = 'z' - 'a' + 1
+
+func (node *trieNode) step(c byte, fortran bool) *trieNode {
+	if fortran && c >= 'A' && c <= 'Z' {
+		c += 'a' - 'A'
+	}
+	var next uint16
+	switch letter := c - 'a'; {
+	case letter < gap:
+		if next = node.next[letter]; next == 0 && fortran && node.next[gap] != 0 {
+			next = trie[node.next[gap]].next[letter]
 		}
-		index[i] = next
+	case c == '_' && !node.rigid:
+		next = node.next[gap]
 	}
-	return index
+	if next == 0 {
+		return nil
+	}
+	return &trie[next]
 }
 
-// of returns the range of constants whose names start as a word does, in either case.
-func (index *initialIndex[T]) of(word string) (first, end T) {
-	if word == "" || word[0]|0x20 < 'a' || word[0]|0x20 > 'z' {
-		return 0, 0
+var trie = func() []trieNode {
+	const enough = 1024
+	nodes := make([]trieNode, 1, enough)
+	add := func(name Name) {
+		at, text := 0, name.String()
+		for i := range len(text) {
+			edge := text[i] - 'a'
+			if edge >= gap {
+				edge, nodes[at].rigid = gap, text[:i] == "begin" || text[:i] == "end"
+			}
+			if nodes[at].next[edge] == 0 {
+				nodes[at].next[edge] = uint16(len(nodes))
+				nodes = append(nodes, trieNode{})
+			}
+			at = int(nodes[at].next[edge])
+		}
+		// "end metadirective" ends the leaf that starts with "begin".
+		if node := &nodes[at]; !strings.HasPrefix(node.leaf.String(), "begin ") {
+			node.leaf, node.end, node.fortran = name.First(), name.end, name.fortran
+		}
 	}
-	i := word[0] | 0x20 - 'a'
-	return index[i], index[i+1]
-}
+	for _, name := range []Name{NameOf(source.FortranFree, For), NameOf(source.FortranFree, For).End()} {
+		add(name)
+	}
+	for k := range Kinds() {
+		add(NameOf(source.C, k))
+		add(NameOf(source.C, k).End())
+	}
+	return nodes
+}()

@@ -40,11 +40,24 @@ const (
 // Clauses yields every clause in alphabetical order.
 func Clauses() iter.Seq[ClauseKind] { return upTo(numClauses) }
 
-var clauseInitials = initials(numClauses)
+// byInitial gives, for each letter and one past the last, the first clause that starts with it or a later one.
+var byInitial = func() (index ['z' - 'a' + 2]ClauseKind) {
+	next := ClauseKind(1)
+	for i := range index {
+		for next < numClauses && int(next.String()[0]-'a') < i {
+			next++
+		}
+		index[i] = next
+	}
+	return index
+}()
 
 // LookupClause returns the clause with a name in lower case, or zero.
 func LookupClause(name string) ClauseKind {
-	for c, end := clauseInitials.of(name); c < end; c++ {
+	if name == "" || name[0] < 'a' || name[0] > 'z' {
+		return 0
+	}
+	for c := byInitial[name[0]-'a']; c < byInitial[name[0]-'a'+1]; c++ {
 		if clauses[c].name == name {
 			return c
 		}

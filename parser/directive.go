@@ -22,15 +22,16 @@ import (
 // The directive is never nil. The error is a [source.Diagnostics], and is nil unless one of them is an error.
 func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 	lang := cmp.Or(opts.Lang, sentinelLang(text))
+	var scratch [24]source.Token // enough for nine directives in ten
 	var p source.Pragma
 	var fault source.Diagnostic
 	switch {
 	case len(text) > maxDirectiveText:
 		fault = source.Diagnostic{Code: limit.Code, Message: fmt.Sprintf("this directive is longer than %d bytes", limit.DirectiveBytes)}
 	case lang.IsFortran():
-		p, fault = fortranPragma(text, lang)
+		p, fault = fortranPragma(scratch[:0], text, lang)
 	default:
-		p, fault = cPragma(text)
+		p, fault = cPragma(scratch[:0], text)
 	}
 	d, diagnostics := syntax.ParseText(text, lang, &p, syntax.Options{Std: opts.Std})
 	if fault.Code != "" {
@@ -67,14 +68,7 @@ func sentinelLang(text string) source.Lang {
 	return source.FortranFixed
 }
 
-// scratchTokens is enough for nearly every directive, whose tokens are then copied to a list of their own size.
-const scratchTokens = 40
-
-func owned(tokens []source.Token) []source.Token {
-	return append(make([]source.Token, 0, len(tokens)), tokens...)
-}
-
-func cPragma(text string) (p source.Pragma, fault source.Diagnostic) {
+func cPragma(scratch []source.Token, text string) (p source.Pragma, fault source.Diagnostic) {
 	start, _ := scan.SkipBlanks(text, 0, true)
 	end := len(text)
 	if strings.IndexByte(text[start:], '\n') >= 0 {
@@ -96,8 +90,7 @@ func cPragma(text string) (p source.Pragma, fault source.Diagnostic) {
 	case strings.HasPrefix(rest, "["), strings.HasPrefix(rest, "_Pragma"), strings.HasPrefix(rest, "__pragma"):
 		return bracketedPragma(text, start)
 	}
-	var scratch [scratchTokens]source.Token
-	tokens := owned(scan.Tokens(scratch[:0], text[body:end], source.Pos(body), source.CPP))
+	tokens := scan.Tokens(scratch, text[body:end], source.Pos(body), source.CPP)
 	if body == start && len(tokens) > 0 && tokens[0].Text == "omp" {
 		tokens = tokens[1:]
 	}
@@ -150,7 +143,7 @@ func syntaxFault(start, end int, message string) source.Diagnostic {
 	return source.Diagnostic{Span: source.Span{Start: source.Pos(start), End: source.Pos(end)}, Code: codes.Syntax, Message: message}
 }
 
-func fortranPragma(text string, lang source.Lang) (source.Pragma, source.Diagnostic) {
+func fortranPragma(scratch []source.Token, text string, lang source.Lang) (source.Pragma, source.Diagnostic) {
 	f := scan.Fortran{Text: text, Fixed: lang == source.FortranFixed}
 	first := f.Line(0)
 	for first.Kind == scan.FortranBlank && int(first.Next) < len(text) {
@@ -160,9 +153,7 @@ func fortranPragma(text string, lang source.Lang) (source.Pragma, source.Diagnos
 	if bare {
 		first = scan.FortranLine{Kind: scan.FortranDirective, Span: first.Span, First: first.First, Body: first.Span, Next: first.Next}
 	}
-	var scratch [scratchTokens]source.Token
-	read, next, dangling := f.Directive(scratch[:0], &first)
-	p := source.Pragma{Span: read.Span, Form: source.Sentinel, Tokens: owned(read.Tokens)}
+	p, next, dangling := f.Directive(scratch, &first)
 	if bare {
 		p.Span = source.SpanOf(p.Tokens)
 	}

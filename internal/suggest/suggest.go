@@ -4,17 +4,17 @@ package suggest
 import "iter"
 
 // Nearest returns the first of the candidates that is nearest to word, or "" if none is a near miss.
-// A word of three to seven bytes may be one edit away, and a longer one two. Letter case counts.
+// A word of two to seven bytes may be one edit away, and a longer one two. Letter case counts.
 func Nearest(word string, candidates iter.Seq[string]) string {
 	best, limit := "", 0
 	switch {
 	case len(word) >= 8:
 		limit = 2
-	case len(word) >= 3:
+	case len(word) >= 2:
 		limit = 1
 	}
 	for c := range candidates {
-		if max(len(c)-len(word), len(word)-len(c)) > limit {
+		if max(len(c)-len(word), len(word)-len(c)) > limit || len(c) < 3 && c != word { // a very short word is near to too much
 			continue
 		}
 		if d := Distance(word, c); d <= limit {

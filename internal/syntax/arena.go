@@ -1,89 +1,115 @@
 package syntax
 
-import "github.com/ompfront/ompfront/ast"
+import (
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/source"
+)
 
-// arena hands out the commonest nodes from a few blocks, so that most directives cost one allocation.
+// arena allocates nodes that are used together in one small block, so that a directive costs few allocations
+// and few unused bytes. The collector's work grows with both.
 type arena struct {
 	clauseNodes   pool[ast.Clause]
-	clauseLists   pool[*ast.Clause]
 	modifierNodes pool[ast.Modifier]
-	modifierLists pool[*ast.Modifier]
+	operators     pool[ast.Operator]
 	lists         pool[ast.Node]
 	items         pool[ast.Item]
-	exprs         pool[ast.Expr]
-	keywords      pool[ast.Keyword]
-	operators     pool[ast.Operator]
-	indexes       pool[ast.Index]
+	exprs         pool[shortExpr]
 	ranges        pool[ast.Range]
 }
 
-// start returns the directive for a number of tokens, and stocks the arena from the same block.
-func (a *arena) start(tokens int) *ast.Directive {
-	switch {
-	case tokens <= 3:
-		return new(ast.Directive)
-	case tokens <= 8:
-		b := new(smallBlock)
-		a.clauseNodes, a.clauseLists, a.modifierNodes, a.modifierLists = b.clauses[:], b.clauseLists[:], b.modifiers[:], b.modifierLists[:]
-		a.lists, a.items, a.exprs, a.keywords, a.operators = b.lists[:], b.items[:], b.exprs[:], b.keywords[:], b.operators[:]
-		return &b.directive
+// shortExpr is an expression with room for one token, which is all that most have.
+type shortExpr struct {
+	expr  ast.Expr
+	token [1]source.Token
+}
+
+// clauseList returns an empty list for n clauses, and makes room for them and their arguments.
+func (a *arena) clauseList(n int) []*ast.Clause {
+	switch n {
+	case 1:
+		b := new(struct {
+			list    [1]*ast.Clause
+			clauses [1]ast.Clause
+			args    [3]ast.Node
+		})
+		a.clauseNodes, a.lists = b.clauses[:], b.args[:]
+		return b.list[:0]
+	case 2:
+		b := new(struct {
+			list    [2]*ast.Clause
+			clauses [2]ast.Clause
+			args    [6]ast.Node
+		})
+		a.clauseNodes, a.lists = b.clauses[:], b.args[:]
+		return b.list[:0]
 	}
-	b := new(largeBlock)
-	a.clauseNodes, a.clauseLists, a.modifierNodes, a.modifierLists = b.clauses[:], b.clauseLists[:], b.modifiers[:], b.modifierLists[:]
-	a.lists, a.items, a.exprs, a.keywords, a.operators = b.lists[:], b.items[:], b.exprs[:], b.keywords[:], b.operators[:]
-	a.indexes, a.ranges = b.indexes[:], b.ranges[:]
-	return &b.directive
+	a.clauseNodes, a.lists = make([]ast.Clause, n), make([]ast.Node, 3*n)
+	return make([]*ast.Clause, 0, n)
 }
 
-type smallBlock struct {
-	directive     ast.Directive
-	clauses       [1]ast.Clause
-	clauseLists   [2]*ast.Clause
-	modifiers     [1]ast.Modifier
-	modifierLists [1]*ast.Modifier
-	lists         [3]ast.Node
-	items         [2]ast.Item
-	exprs         [1]ast.Expr
-	keywords      [1]ast.Keyword
-	operators     [1]ast.Operator
+// modifierList returns an empty list for n modifiers, and makes room for them.
+func (a *arena) modifierList(n int) []*ast.Modifier {
+	if n > 1 {
+		a.modifierNodes = make([]ast.Modifier, n)
+		return make([]*ast.Modifier, 0, n)
+	}
+	b := new(struct {
+		list      [1]*ast.Modifier
+		modifiers [1]ast.Modifier
+		operators [1]ast.Operator
+	})
+	a.modifierNodes, a.operators = b.modifiers[:], b.operators[:]
+	return b.list[:0]
 }
 
-type largeBlock struct {
-	directive     ast.Directive
-	clauses       [3]ast.Clause
-	clauseLists   [4]*ast.Clause
-	modifiers     [2]ast.Modifier
-	modifierLists [3]*ast.Modifier
-	lists         [10]ast.Node
-	items         [4]ast.Item
-	exprs         [4]ast.Expr
-	keywords      [1]ast.Keyword
-	operators     [1]ast.Operator
-	indexes       [2]ast.Index
-	ranges        [2]ast.Range
+// newIndex returns an index with a list for n subscripts. If it has a colon, there is room for one section.
+func (a *arena) newIndex(n int, colon bool) *ast.Index {
+	if !colon || n > 1 {
+		return &ast.Index{Args: a.lists.take(n, n)}
+	}
+	b := new(struct {
+		index  ast.Index
+		args   [1]ast.Node
+		ranges [1]ast.Range
+		exprs  [2]shortExpr
+	})
+	b.index.Args, a.ranges, a.exprs = b.args[:], b.ranges[:], b.exprs[:]
+	return &b.index
+}
+
+func (a *arena) exprNode(ts run) *ast.Expr {
+	if len(ts) > 1 {
+		return &ast.Expr{Span: ts.span(), Tokens: ts.kept()}
+	}
+	e := a.exprs.next()
+	e.token[0] = ts[0]
+	e.expr.Span, e.expr.Tokens = ts[0].Span, e.token[:]
+	return &e.expr
+}
+
+// one returns a list of one node.
+func (a *arena) one(n ast.Node) []ast.Node {
+	list := a.lists.take(1, 1)
+	list[0] = n
+	return list
 }
 
 // pool is the unused part of a block.
 type pool[T any] []T
 
-// refill is the least number of values that a pool allocates when it runs out.
-const refill = 4
-
-// take returns n zero values, with no capacity beyond them.
-func (p *pool[T]) take(n int) []T {
+// reserve makes sure that n values are left, by a new block of the given size if need be.
+func (p *pool[T]) reserve(n, size int) {
 	if len(*p) < n {
-		*p = make([]T, max(n, refill))
+		*p = make([]T, size)
 	}
+}
+
+// take returns n zero values with no capacity beyond them, from a new block of the given size if need be.
+func (p *pool[T]) take(n, size int) []T {
+	p.reserve(n, size)
 	taken := (*p)[:n:n]
 	*p = (*p)[n:]
 	return taken
 }
 
-func (p *pool[T]) next() *T { return &p.take(1)[0] }
-
-// one returns a list of one node.
-func (a *arena) one(n ast.Node) []ast.Node {
-	list := a.lists.take(1)
-	list[0] = n
-	return list
-}
+func (p *pool[T]) next() *T { return &p.take(1, 1)[0] }

@@ -19,8 +19,11 @@ func (r *reader) args(shape directives.Shape, usage directives.Usage, ts run) []
 		return nodes(list)
 	}
 	least, most := arity(shape)
-	list := r.lists.take(min(r.count(ts, ','), most))
-	rest := ts
+	n := min(r.count(ts, ','), most)
+	if shape == directives.ShapeVariables || shape == directives.ShapeLocators {
+		r.items.reserve(n, n)
+	}
+	list, rest := r.lists.take(n, n), ts
 	for i := range list {
 		piece, after, more := r.cut(rest, ',')
 		if more && i == most-1 {
@@ -96,9 +99,7 @@ func (r *reader) keyword(usage directives.Usage, ts run) ast.Node {
 		if len(ts) > 1 {
 			return r.bad(ts, "`,` or `)`", ts[1:])
 		}
-		k := r.keywords.next()
-		k.Span, k.Word = ts[0].Span, w.String()
-		return k
+		return &ast.Keyword{Span: ts[0].Span, Word: w.String()}
 	}
 	return r.unknown(ts, unknownWord{codes.UnknownKeyword, "a keyword here", names(usage.Keywords(), r.lang), true})
 }

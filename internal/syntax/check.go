@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ompfront/ompfront/ast"
@@ -83,7 +84,7 @@ func (r *reader) isFirst(c *ast.Clause, earlier []*ast.Clause) bool {
 		if e.Kind != c.Kind || !overlap(e, c) {
 			continue
 		}
-		switch on, category := c.DirectiveName(), c.ModifierWord(directives.ModVariableCategory); {
+		switch on, category := cmp.Or(c.DirectiveName(), e.DirectiveName()), c.ModifierWord(directives.ModVariableCategory); {
 		case !on.IsZero():
 			r.again(codes.DuplicateClause, c.NameSpan, e.NameSpan, "`%s` is given twice for `%s`", c.Kind, on)
 		case category != "":

@@ -4,15 +4,14 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/internal/codes"
-	"github.com/ompfront/ompfront/source"
 )
 
-// clauses reads the directive's clauses. unread is what follows them with brackets that do not match.
-func (r *reader) clauses(tokens, unread run) {
+// clauses reads about n clauses. unread is what follows them with brackets that do not match.
+func (r *reader) clauses(tokens, unread run, n int) {
 	if len(tokens)+len(unread) == 0 {
 		return
 	}
-	list := r.clauseLists.take(countClauses(tokens) + min(len(unread), 1))[:0]
+	list := r.clauseList(n)
 	for len(tokens) > 0 {
 		if tokens[0].Text == "," && (len(tokens) > 1 || len(unread) > 0) {
 			if tokens = tokens[1:]; len(tokens) == 0 {
@@ -27,16 +26,6 @@ func (r *reader) clauses(tokens, unread run) {
 		list = append(list, &ast.Clause{Span: unread.span(), NameSpan: unread[0].Span, Args: r.one(badNode(unread))})
 	}
 	r.d.Clauses = list
-}
-
-func countClauses(tokens run) int {
-	n, depth := 0, 0
-	for i := range tokens {
-		if depth += nesting(&tokens[i]); depth == 0 && tokens[i].Kind == source.Ident {
-			n++
-		}
-	}
-	return n
 }
 
 func (r *reader) lookupClause(word string) directives.ClauseKind {

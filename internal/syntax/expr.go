@@ -28,12 +28,6 @@ func (r *reader) typedExpr(ts run) *ast.Expr {
 	return r.exprNode(ts)
 }
 
-func (r *reader) exprNode(ts run) *ast.Expr {
-	e := r.exprs.next()
-	e.Span, e.Tokens = ts.span(), ts.kept()
-	return e
-}
-
 // fault returns what is wanted at the first place where the run is not an expression, or "" if it is one.
 func (r *reader) fault(ts run, statement bool) (wanted string, at run) {
 	if len(ts) == 1 && (ts[0].Kind == source.Ident || ts[0].Kind == source.Number) {

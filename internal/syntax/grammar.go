@@ -155,7 +155,7 @@ func (l *choiceLexer) property(ts run) (kind lexer.TokenType, n int) {
 
 // parseChoice runs the grammar over one clause. After an error, it gives the index of the token at fault.
 func (r *reader) parseChoice(clause run, first lexer.TokenType) (choice *choiceRule, fault int) {
-	lex, err := lexer.Upgrade(&choiceLexer{dialect: r.dialect, tokens: clause, first: first})
+	lex, err := lexer.Upgrade(&choiceLexer{dialect: r.dialect, tokens: clause.kept(), first: first})
 	if err == nil {
 		choice, err = grammar().ParseFromLexer(lex)
 	}

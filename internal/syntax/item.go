@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/internal/cxx"
 	"github.com/ompfront/ompfront/internal/spacing"
@@ -55,9 +57,21 @@ func (r *reader) locator(ts run) ast.Node {
 	}
 	it.Span, it.Shape = ts.span(), shape
 	if rest = r.parts(it, parts); len(rest) > 0 {
+		if r.lang == source.CPP && slices.ContainsFunc(rest, func(t source.Token) bool { return t.Text == "?" }) {
+			return r.conditionalItem(ts)
+		}
 		return r.bad(ts, "`,` or `)` after a list item", rest)
 	}
 	return it
+}
+
+// conditionalItem reads "c ? a : b", which can name storage in C++.
+func (r *reader) conditionalItem(ts run) ast.Node {
+	base := r.typedExpr(ts)
+	if base == nil {
+		return badNode(ts)
+	}
+	return &ast.Item{Span: ts.span(), Base: base}
 }
 
 func (r *reader) commonBlock(ts run) ast.Node {
@@ -200,7 +214,7 @@ func (r *reader) parts(it *ast.Item, ts run) run {
 		parts, ts = append(parts, &ast.Member{Span: ts.before(rest).span(), Op: ts[0].Text, Name: name}), rest
 	}
 	if len(parts) > 0 {
-		it.Parts = r.lists.take(len(parts))
+		it.Parts = r.lists.take(len(parts), len(parts))
 		copy(it.Parts, parts)
 	}
 	return ts
@@ -214,12 +228,13 @@ func (r *reader) picksMember(sign string) bool {
 }
 
 func (r *reader) index(whole, inside run) *ast.Index {
-	x := r.indexes.next()
-	x.Span, x.Parens = whole.span(), whole[0].Text == "("
-	if len(inside) == 0 && x.Parens {
-		return x
+	parens := whole[0].Text == "("
+	if len(inside) == 0 && parens {
+		return &ast.Index{Span: whole.span(), Parens: true}
 	}
-	x.Args = r.lists.take(r.count(inside, ','))
+	_, _, colon := r.cut(inside, ':')
+	x := r.newIndex(r.count(inside, ','), colon)
+	x.Span, x.Parens = whole.span(), parens
 	for i := range x.Args {
 		var piece run
 		piece, inside, _ = r.cut(inside, ',')

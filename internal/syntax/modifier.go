@@ -12,7 +12,7 @@ import (
 
 // mapModifiers reads map's modifiers, which older versions let stand without commas.
 func (r *reader) mapModifiers(c *ast.Clause, usage directives.Usage, ts run) {
-	c.Modifiers = r.modifierLists.take(r.count(ts, ','))[:0]
+	c.Modifiers = r.modifierList(r.count(ts, ','))
 	for more := true; more; {
 		var piece run
 		piece, ts, more = r.cut(ts, ',')
@@ -39,7 +39,7 @@ func (r *reader) mapModifiers(c *ast.Clause, usage directives.Usage, ts run) {
 
 // modifiers reads the modifiers of owner, which is a clause or a modifier.
 func (r *reader) modifiers(owner string, usage directives.Usage, ts run) []*ast.Modifier {
-	list := r.modifierLists.take(r.count(ts, ','))[:0]
+	list := r.modifierList(r.count(ts, ','))
 	for more := true; more; {
 		var piece run
 		piece, ts, more = r.cut(ts, ',')
@@ -203,6 +203,7 @@ func (r *reader) checkPlaces(owner string, list []*ast.Modifier) {
 			continue
 		case place == directives.Last && i < len(list)-1:
 			r.errorf(codes.InvalidModifier, m.Span, "the %s must be the last modifier of `%s`", m.Kind, owner)
+			return
 		case place == directives.Alone && slices.ContainsFunc(list, func(o *ast.Modifier) bool { return clashes(m, o) }):
 			r.errorf(codes.InvalidModifier, m.Span, "a bare %s cannot stand with other modifiers of `%s`", m.Kind, owner)
 		}

@@ -23,7 +23,7 @@ type Options struct {
 	Std directives.Version
 }
 
-// Parse reads p.Tokens, which the tree then shares. The directive is never nil.
+// Parse reads p.Tokens, of which the tree keeps only copies. The directive is never nil.
 func Parse(file *source.File, p *source.Pragma, opts Options) (*ast.Directive, source.Diagnostics) {
 	d, diagnostics := ParseText(file.Text(), file.Lang(), p, opts)
 	for i := range diagnostics {
@@ -35,8 +35,7 @@ func Parse(file *source.File, p *source.Pragma, opts Options) (*ast.Directive, s
 // ParseText is [Parse] for a caller that makes a file only if it has diagnostics to put in it.
 func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*ast.Directive, source.Diagnostics) {
 	r := reader{text: text, dialect: dialect{lang, lang.IsFortran()}, blind: p.Blind, preprocessed: p.Preprocessed}
-	d := r.start(len(p.Tokens))
-	d.Span = p.Span
+	d := &ast.Directive{Span: p.Span}
 	switch p.Form {
 	case source.Attribute:
 		d.Spelling = ast.Attribute
@@ -70,6 +69,9 @@ type reader struct {
 }
 
 func (r *reader) withinLimits(p *source.Pragma) bool {
+	if len(p.Tokens) <= limit.Brackets && p.Span.Len() <= limit.DirectiveBytes {
+		return true
+	}
 	size, depth := 0, 0
 	for i := range p.Tokens {
 		t := &p.Tokens[i]
@@ -94,8 +96,8 @@ func (r *reader) directive(d *ast.Directive, tokens run) {
 		r.last = tokens[len(tokens)-1].Span
 	}
 	if rest, ok := r.name(tokens); ok {
-		rest, unread := r.balanced(rest)
-		r.clauses(r.arguments(rest), unread)
+		rest, unread, words := r.balanced(rest)
+		r.clauses(r.arguments(rest), unread, words)
 		r.check()
 	}
 	r.d, r.last = outer, last
@@ -161,7 +163,7 @@ const maxNameWords = 32
 // spelling tells how a name's tokens depart from its canonical text.
 func (r *reader) spelling(name directives.Name, written run) (s ast.Spelling) {
 	for i := range written {
-		if strings.IndexByte(written[i].Text, '_') >= 0 && !name.Is(directives.TaskIteration) {
+		if text := written[i].Text; len(text) >= len("exit_data") && strings.IndexByte(text, '_') >= 0 && !name.Is(directives.TaskIteration) {
 			s |= ast.Underscores
 		}
 	}
@@ -171,9 +173,9 @@ func (r *reader) spelling(name directives.Name, written run) (s ast.Spelling) {
 	// Fixed form has lost its blanks, but its spans still hold them.
 	letters := 0
 	for i := range written {
-		letters += len(written[i].Text) - strings.Count(written[i].Text, "_")
+		letters += len(written[i].Text)
 	}
-	if written.span().Len()-letters < gaps(name) {
+	if s == 0 && written.span().Len()-letters < gaps(name) {
 		s |= ast.NoBlanks
 	}
 	return s
@@ -191,32 +193,49 @@ func gaps(name directives.Name) int {
 	return n
 }
 
-// balanced returns the clauses whose brackets match, and the rest from the first clause whose brackets do not.
-func (r *reader) balanced(tokens run) (good, bad run) {
-	var buffer [16]int
+// balanced returns the clauses whose brackets match, the rest from the first clause whose brackets do not, and
+// how many words stand outside brackets.
+func (r *reader) balanced(tokens run) (good, bad run, words int) {
+	var buffer [8]int
 	open := buffer[:0]
-	for i := range tokens {
+	stop := len(tokens)
+	for i := 0; i < stop; i++ {
 		t := &tokens[i]
+		if t.Kind != source.Punct {
+			if len(open) == 0 {
+				words++
+			}
+			continue
+		}
 		switch n := nesting(t); {
 		case n > 0:
 			open = append(open, i)
 		case n == 0:
-		case len(open) == 0:
-			r.errorf(codes.Syntax, t.Span, "`%s` closes nothing", t.Text)
-			return tokens[:i], tokens[i:]
-		case t.Text != closer(tokens[open[len(open)-1]].Text):
-			r.expected(quote(closer(tokens[open[len(open)-1]].Text)), tokens[i:])
-			return tokens.beforeName(open[0])
-		default:
+		case len(open) > 0 && t.Text[0] == closer(tokens[open[len(open)-1]].Text)[0]:
 			open = open[:len(open)-1]
+		default:
+			stop = i
 		}
 	}
-	if len(open) == 0 {
-		return tokens, nil
+	if stop == len(tokens) && len(open) == 0 {
+		return tokens, nil, words
 	}
-	if t := tokens[open[len(open)-1]]; t.Text == "{" && len(open) == 1 && !r.fortran {
+	good, bad = r.unbalanced(tokens, open, stop)
+	return good, bad, words + 1
+}
+
+// unbalanced reports the brackets that are still open at the token where reading stopped.
+func (r *reader) unbalanced(tokens run, open []int, stop int) (good, bad run) {
+	if len(open) == 0 {
+		r.errorf(codes.Syntax, tokens[stop].Span, "`%s` closes nothing", tokens[stop].Text)
+		return tokens[:stop], tokens[stop:]
+	}
+	switch t := &tokens[open[len(open)-1]]; {
+	case stop < len(tokens):
+		r.expected(quote(closer(t.Text)), tokens[stop:])
+	case t.Text == "{" && len(open) == 1 && !r.fortran:
 		r.errorf(codes.Syntax, t.Span, "a block's `{` cannot stand in the directive; put it on the next line")
-	} else {
+	default:
 		r.errorf(codes.Syntax, t.Span, "`%s` is not closed: expected `%s` before the end of the directive", t.Text, closer(t.Text))
 	}
 	return tokens.beforeName(open[0])

@@ -14,8 +14,8 @@ type run []source.Token
 
 func (ts run) span() source.Span { return source.SpanOf(ts) }
 
-// kept returns the tokens for a node, which must not see those after them.
-func (ts run) kept() []source.Token { return slices.Clip(ts) }
+// kept returns a copy of the tokens for a node, so that the tree holds on to no more than it needs.
+func (ts run) kept() []source.Token { return append(make([]source.Token, 0, len(ts)), ts...) }
 
 // end returns the empty run after the last token.
 func (ts run) end() run { return ts[len(ts):] }
@@ -98,7 +98,7 @@ type dialect struct {
 func (r dialect) cut(ts run, separator byte) (before, after run, found bool) {
 	depth, conditions := 0, 0
 	for i := 0; i < len(ts); i++ {
-		if len(ts[i].Text) != 1 {
+		if ts[i].Kind != source.Punct || len(ts[i].Text) != 1 {
 			continue
 		}
 		c := ts[i].Text[0]
@@ -121,6 +121,9 @@ func (r dialect) cut(ts run, separator byte) (before, after run, found bool) {
 
 // count returns how many pieces the separator cuts the run into.
 func (r dialect) count(ts run, separator byte) int {
+	if ts.isName() {
+		return 1
+	}
 	for n := 1; ; n++ {
 		var found bool
 		if _, ts, found = r.cut(ts, separator); !found {

@@ -31,12 +31,15 @@ func (r *reader) selectingClause(c *ast.Clause, shape directives.Shape, whole ru
 	if shape != directives.ShapeVariant {
 		selector, rest, _ := r.cut(inside, ':')
 		s := r.selector(choice.Sets, selector.span(), whole)
-		c.Args = append(r.lists.take(2)[:0], s)
+		c.Args = append(r.lists.take(2, 2)[:0], s)
 		switch {
 		case shape == directives.ShapeSelector && choice.Colon:
 			r.expected("`,` or `)`", inside[len(selector):])
 			return
-		case shape == directives.ShapeWhen && !choice.Colon && s.Sets[len(s.Sets)-1].Unread == nil:
+		case shape != directives.ShapeWhen, choice.Colon:
+		case s.Sets[len(s.Sets)-1].Unread != nil: // a macro may hold the colon and the variant
+			c.Args[0] = r.unread(inside)
+		default:
 			r.expected("`:` after the selector", rest)
 		}
 	}
@@ -252,7 +255,7 @@ func (r *reader) properties(t *ast.Trait, rules []hostRule, clause run) {
 		t.Properties = r.clauseProperties(directives.Requires, t, clause[rules[0].start:rules[len(rules)-1].end])
 		return
 	}
-	t.Properties = r.lists.take(len(rules))
+	t.Properties = r.lists.take(len(rules), len(rules))
 	var seen distinct
 	for i, rule := range rules {
 		if isExpr {
@@ -270,7 +273,7 @@ func (r *reader) properties(t *ast.Trait, rules []hostRule, clause run) {
 func (r *reader) clauseProperties(of directives.Kind, t *ast.Trait, ts run) []ast.Node {
 	outer := r.d
 	r.d = &ast.Directive{Span: t.Span, NameSpan: t.NameSpan, Name: directives.NameOf(r.lang, of), Lang: r.lang}
-	r.clauses(ts, nil)
+	r.clauses(ts, nil, r.count(ts, ','))
 	r.check()
 	properties := nodes(r.d.Clauses)
 	for i, c := range r.d.Clauses {

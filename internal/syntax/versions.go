@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
@@ -15,7 +16,7 @@ import (
 func (r *reader) checkVersions(d *ast.Directive, p *source.Pragma, std directives.Version) {
 	first := len(r.diagnostics)
 	var newer source.Span // of the last node that is too new, whose parts need no report of their own
-	for f := range d.Features() {
+	for _, f := range slices.Collect(d.Features()) {
 		switch h := f.History; {
 		case h.Added > std:
 			if !newer.Contains(f.Span) || newer.IsZero() {
