@@ -65,7 +65,12 @@ func LookupClause(name string) ClauseKind {
 	return 0
 }
 
-func (c ClauseKind) row() *clauseRow { return row(clauses[:], c) }
+func (c ClauseKind) row() *clauseRow {
+	if c >= numClauses {
+		c = 0
+	}
+	return &clauses[c]
+}
 
 // String returns the clause's name.
 func (c ClauseKind) String() string { return c.row().name }

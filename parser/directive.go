@@ -24,22 +24,22 @@ func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 	lang := cmp.Or(opts.Lang, sentinelLang(text))
 	var scratch [24]source.Token // enough for nine directives in ten
 	var p source.Pragma
-	var fault source.Diagnostic
+	var fault *source.Diagnostic
 	switch {
 	case len(text) > maxDirectiveText:
-		fault = source.Diagnostic{Code: limit.Code, Message: fmt.Sprintf("this directive is longer than %d bytes", limit.DirectiveBytes)}
+		fault = &source.Diagnostic{Code: limit.Code, Message: fmt.Sprintf("this directive is longer than %d bytes", limit.DirectiveBytes)}
 	case lang.IsFortran():
 		p, fault = fortranPragma(scratch[:0], text, lang)
 	default:
 		p, fault = cPragma(scratch[:0], text)
 	}
 	d, diagnostics := syntax.ParseText(text, lang, &p, syntax.Options{Std: opts.Std})
-	if fault.Code != "" {
+	if fault != nil {
 		if len(p.Tokens) == 0 {
 			diagnostics = nil // they would only say that there is no directive
 		}
 		fault.Severity, d.Broken = source.Error, true
-		diagnostics = append(diagnostics, fault)
+		diagnostics = append(diagnostics, *fault)
 	}
 	if len(diagnostics) == 0 {
 		return d, nil
@@ -60,7 +60,7 @@ func sentinelLang(text string) source.Lang {
 		start++
 	}
 	switch text = text[start:]; {
-	case len(text) < len("!$omp") || text[1] != '$' || !strings.EqualFold(text[2:4], "om"):
+	case len(text) < len("!$omp") || text[1] != '$' || text[2]|0x20 != 'o' || text[3]|0x20 != 'm':
 		return source.CPP
 	case text[0] == '!':
 		return source.FortranFree
@@ -68,7 +68,7 @@ func sentinelLang(text string) source.Lang {
 	return source.FortranFixed
 }
 
-func cPragma(scratch []source.Token, text string) (p source.Pragma, fault source.Diagnostic) {
+func cPragma(scratch []source.Token, text string) (p source.Pragma, fault *source.Diagnostic) {
 	start, _ := scan.SkipBlanks(text, 0, true)
 	end := len(text)
 	if strings.IndexByte(text[start:], '\n') >= 0 {
@@ -99,7 +99,7 @@ func cPragma(scratch []source.Token, text string) (p source.Pragma, fault source
 }
 
 // bracketedPragma reads an attribute, or a pragma written as an operator.
-func bracketedPragma(text string, start int) (p source.Pragma, fault source.Diagnostic) {
+func bracketedPragma(text string, start int) (p source.Pragma, fault *source.Diagnostic) {
 	var tokens []source.Token
 	open := start
 	if text[start] != '[' {
@@ -130,20 +130,20 @@ func bracketedPragma(text string, start int) (p source.Pragma, fault source.Diag
 	return found[0], textAfter(text, end)
 }
 
-func textAfter(text string, end int) (fault source.Diagnostic) {
+func textAfter(text string, end int) *source.Diagnostic {
 	if next, _ := scan.SkipBlanks(text, end, true); next < len(text) {
 		return syntaxFault(next, next+1, moreText)
 	}
-	return fault
+	return nil
 }
 
 const moreText = "expected one directive, found more text after it; is the line before not continued?"
 
-func syntaxFault(start, end int, message string) source.Diagnostic {
-	return source.Diagnostic{Span: source.Span{Start: source.Pos(start), End: source.Pos(end)}, Code: codes.Syntax, Message: message}
+func syntaxFault(start, end int, message string) *source.Diagnostic {
+	return &source.Diagnostic{Span: source.Span{Start: source.Pos(start), End: source.Pos(end)}, Code: codes.Syntax, Message: message}
 }
 
-func fortranPragma(scratch []source.Token, text string, lang source.Lang) (source.Pragma, source.Diagnostic) {
+func fortranPragma(scratch []source.Token, text string, lang source.Lang) (source.Pragma, *source.Diagnostic) {
 	f := scan.Fortran{Text: text, Fixed: lang == source.FortranFixed}
 	first := f.Line(0)
 	for first.Kind == scan.FortranBlank && int(first.Next) < len(text) {
@@ -169,5 +169,5 @@ func fortranPragma(scratch []source.Token, text string, lang source.Lang) (sourc
 			return p, syntaxFault(int(l.First), int(l.Span.End), moreText)
 		}
 	}
-	return p, source.Diagnostic{}
+	return p, nil
 }

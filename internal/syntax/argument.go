@@ -19,18 +19,22 @@ func (r *reader) args(shape directives.Shape, usage directives.Usage, ts run) []
 		return nodes(list)
 	}
 	least, most := arity(shape)
-	n := min(r.count(ts, ','), most)
+	pieces := r.count(ts, ',')
+	n := min(pieces, most)
 	if shape == directives.ShapeVariables || shape == directives.ShapeLocators {
 		r.items.reserve(n, n)
 	}
 	list, rest := r.lists.take(n, n), ts
 	for i := range list {
-		piece, after, more := r.cut(rest, ',')
-		if more && i == most-1 {
-			list[i] = r.bad(rest, "`)`", rest[len(piece):])
-			break
+		switch {
+		case i < n-1:
+			end := r.find(rest, ',')
+			list[i], rest = r.argument(shape, usage, i, rest[:end]), rest[end+1:]
+		case pieces > most:
+			list[i] = r.bad(rest, "`)`", rest[r.find(rest, ','):])
+		default:
+			list[i] = r.argument(shape, usage, i, rest)
 		}
-		list[i], rest = r.argument(shape, usage, i, piece), after
 	}
 	if len(list) < least && len(ts) > 0 && !r.mayBeMacro(ts) {
 		r.expected("`,` and another argument", ts.end())

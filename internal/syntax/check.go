@@ -12,15 +12,27 @@ import (
 // check holds the directive's clauses to the tables.
 func (r *reader) check() {
 	d := r.d
+	partial := len(d.Clauses) > 0 && r.checkClauses()
+	for _, k := range d.Name.Leaves() {
+		for g := range k.Groups() {
+			r.checkGroup(g, partial || d.Name.IsEnd())
+		}
+	}
+	r.checkArguments(partial)
+}
+
+// checkClauses reports the clauses that are not allowed or not unique, and whether any could not be read.
+func (r *reader) checkClauses() (partial bool) {
+	d := r.d
 	// A word that could not be read may be any clause and, straight after the name, more of the name.
-	partial := slices.ContainsFunc(d.Clauses, func(c *ast.Clause) bool { return c.Kind == 0 && !isExtension(c) })
+	partial = slices.ContainsFunc(d.Clauses, func(c *ast.Clause) bool { return c.Kind == 0 && !isExtension(c) })
 	nameIsSure := !partial || !mayNameLeaf(d.Clauses[0])
 	var buffer [8]*ast.Clause
 	unique := buffer[:0]
 	for _, c := range d.Clauses {
-		switch {
+		switch usage := d.Name.Usage(c.Kind); {
 		case c.Kind == 0:
-		case !d.Name.Allows(c.Kind):
+		case usage.History().Added == 0:
 			if nameIsSure {
 				r.notAllowed(c)
 			}
@@ -28,17 +40,12 @@ func (r *reader) check() {
 			if m := c.Modifier(directives.ModDirectiveName); m != nil && nameIsSure {
 				r.checkDirectiveName(c, m)
 			}
-			if d.Name.Usage(c.Kind).Unique() && !d.Name.Is(directives.Depobj) && r.isFirst(c, unique) {
+			if usage.Unique() && !d.Name.Is(directives.Depobj) && r.isFirst(c, unique) {
 				unique = append(unique, c)
 			}
 		}
 	}
-	for _, k := range d.Name.Leaves() {
-		for g := range k.Groups() {
-			r.checkGroup(g, partial || d.Name.IsEnd())
-		}
-	}
-	r.checkArguments(partial)
+	return partial
 }
 
 func isExtension(c *ast.Clause) bool {
@@ -137,16 +144,18 @@ func (r *reader) reaches(c *ast.Clause, g directives.Group) bool {
 
 // checkArguments holds the rules that tie a directive's clauses to its argument or to their order.
 func (r *reader) checkArguments(partial bool) {
-	switch d := r.d; {
-	case d.Name.Is(directives.DeclareTarget):
+	switch d := r.d; d.Name.First() {
+	case directives.DeclareTarget:
 		if len(d.Args) > 0 && len(d.Clauses) > 0 && d.Name.Allows(d.Clauses[0].Kind) {
 			r.errorf(codes.ClauseNotAllowed, d.Clauses[0].NameSpan, "`%s` with a list takes no clauses; put the list in `enter`", d.Name)
 		}
-	case d.Name.Is(directives.DeclareReduction) && len(d.Args) == 1:
-		r.checkCombiner(partial)
-	case d.Name.Is(directives.Depobj):
+	case directives.DeclareReduction:
+		if len(d.Args) == 1 {
+			r.checkCombiner(partial)
+		}
+	case directives.Depobj:
 		r.checkDepobj()
-	case d.Name.Category() == directives.Meta:
+	case directives.Metadirective, directives.BeginMetadirective:
 		i := slices.IndexFunc(d.Clauses, func(c *ast.Clause) bool { return c.Kind == directives.ClauseOtherwise })
 		if i >= 0 && slices.ContainsFunc(d.Clauses[i:], func(c *ast.Clause) bool { return c.Kind == directives.ClauseWhen }) {
 			r.errorf(codes.InvalidVariant, d.Clauses[i].NameSpan, "`otherwise` must come after every `when`")

@@ -8,9 +8,6 @@ import (
 
 // clauses reads about n clauses. unread is what follows them with brackets that do not match.
 func (r *reader) clauses(tokens, unread run, n int) {
-	if len(tokens)+len(unread) == 0 {
-		return
-	}
 	list := r.clauseList(n)
 	for len(tokens) > 0 {
 		if tokens[0].Text == "," && (len(tokens) > 1 || len(unread) > 0) {
@@ -19,7 +16,13 @@ func (r *reader) clauses(tokens, unread run, n int) {
 			}
 		}
 		c := r.clauseNodes.next()
-		tokens = r.clause(c, tokens, len(list) == 0)
+		if tokens.startsWithName() {
+			whole, _, rest := tokens.call()
+			r.clause(c, whole, rest, len(list) == 0)
+			tokens = rest
+		} else {
+			tokens = r.junk(c, tokens)
+		}
 		list = append(list, c)
 	}
 	if len(unread) > 0 {
@@ -39,21 +42,18 @@ func (r *reader) lookupClause(word string) directives.ClauseKind {
 	return directives.LookupClause(string(buffer[:len(word)]))
 }
 
-// clause reads the first clause of the tokens into c, and returns the rest.
-func (r *reader) clause(c *ast.Clause, tokens run, first bool) (rest run) {
-	if !tokens.startsWithName() {
-		return r.junk(c, tokens)
-	}
-	whole, inside, rest := tokens.call()
+// clause reads one clause into c. rest is what follows it.
+func (r *reader) clause(c *ast.Clause, whole, rest run, first bool) {
 	c.Span, c.NameSpan = whole.span(), whole[0].Span
 	if c.Kind = r.lookupClause(whole[0].Text); c.Kind == 0 {
 		c.Args = r.one(r.unknownClause(whole, first))
-		return rest
+		return
 	}
 	if !c.Kind.In(r.lang) && r.otherLoopWord(whole) {
 		c.Kind, c.Args = 0, r.one(badNode(whole))
-		return rest
+		return
 	}
+	inside := whole[min(2, len(whole)):max(len(whole)-1, 1)]
 	usage := r.d.Name.Usage(c.Kind)
 	switch shape, optional := usage.Argument(); {
 	case len(whole) == 1:
@@ -70,7 +70,6 @@ func (r *reader) clause(c *ast.Clause, tokens run, first bool) (rest run) {
 	default:
 		r.modified(c, usage, inside)
 	}
-	return rest
 }
 
 // junk reads the tokens that stand before the next name as one bad clause.

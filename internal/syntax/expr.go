@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/internal/spacing"
 	"github.com/ompfront/ompfront/source"
@@ -33,7 +35,7 @@ func (r *reader) fault(ts run, statement bool) (wanted string, at run) {
 	if len(ts) == 1 && (ts[0].Kind == source.Ident || ts[0].Kind == source.Number) {
 		return "", nil
 	}
-	f := form{all: ts, rest: ts, cpp: r.lang == source.CPP}
+	f := form{all: ts, cpp: r.lang == source.CPP}
 	if r.fortran {
 		f.fortranExpr()
 		if statement && (f.accept("=") || f.accept("=>")) {
@@ -44,33 +46,44 @@ func (r *reader) fault(ts run, statement bool) (wanted string, at run) {
 			f.cExpr()
 		}
 	}
-	if len(f.rest) > 0 {
+	if len(f.rest()) > 0 {
 		f.fail("an operator")
 	}
-	return f.wanted, f.at
+	if f.wanted == "" {
+		return "", nil
+	}
+	return strings.Clone(f.wanted), ts[f.at:] // the copy keeps f, and so the tokens, on the stack
 }
 
 // form checks the form of an expression. It knows no names, so it takes all that some meaning of them allows.
 // After the first fault no tokens are left, which ends every loop.
 type form struct {
-	all, rest run
-	cpp       bool
-	wanted    string
-	at        run
+	all    run
+	next   int // an index, since a run stored through a pointer would move the caller's tokens to the heap
+	cpp    bool
+	wanted string
+	at     int
 }
+
+func (f *form) rest() run { return f.all[f.next:] }
+
+func (f *form) moveTo(rest run) { f.next = len(f.all) - len(rest) }
 
 func (f *form) fail(wanted string) {
 	if f.wanted == "" {
-		f.wanted, f.at, f.rest = wanted, f.rest, f.rest.end()
+		f.wanted, f.at, f.next = wanted, f.next, len(f.all)
 	}
 }
 
-func (f *form) advance() { f.rest = f.rest[1:] }
+func (f *form) advance() { f.next++ }
 
-func (f *form) skipGroup() { _, f.rest = f.rest.group() }
+func (f *form) skipGroup() {
+	_, rest := f.rest().group()
+	f.moveTo(rest)
+}
 
 func (f *form) accept(text string) bool {
-	found := f.rest.startsWith(text)
+	found := f.rest().startsWith(text)
 	if found {
 		f.advance()
 	}
@@ -84,7 +97,7 @@ func (f *form) closeWith(bracket string) {
 }
 
 func (f *form) name() {
-	if f.rest.startsWithName() {
+	if f.rest().startsWithName() {
 		f.advance()
 	} else {
 		f.fail("a name")
@@ -94,11 +107,11 @@ func (f *form) name() {
 func isDottedOperator(t *source.Token) bool { return spacing.IsDotted(*t) && !spacing.IsLogical(*t) }
 
 func (f *form) fortranExpr() {
-	for f.fortranOperand(); len(f.rest) > 0; f.fortranOperand() {
-		switch f.rest[0].Text {
+	for f.fortranOperand(); len(f.rest()) > 0; f.fortranOperand() {
+		switch f.rest()[0].Text {
 		case "+", "-", "*", "/", "**", "//", "==", "/=", "<", "<=", ">", ">=":
 		default:
-			if !isDottedOperator(&f.rest[0]) {
+			if !isDottedOperator(&f.rest()[0]) {
 				return
 			}
 		}
@@ -107,28 +120,28 @@ func (f *form) fortranExpr() {
 }
 
 func (f *form) fortranOperand() {
-	for len(f.rest) > 0 && (f.rest[0].Text == "+" || f.rest[0].Text == "-" || isDottedOperator(&f.rest[0])) {
+	for len(f.rest()) > 0 && (f.rest()[0].Text == "+" || f.rest()[0].Text == "-" || isDottedOperator(&f.rest()[0])) {
 		f.advance()
 	}
 	switch {
-	case len(f.rest) == 0:
+	case len(f.rest()) == 0:
 		f.fail("an expression")
-	case f.rest[0].Text == "[", f.rest[0].Text == "(" && f.rest[1:].startsWith("/"): // an array constructor
+	case f.rest()[0].Text == "[", f.rest()[0].Text == "(" && f.rest()[1:].startsWith("/"): // an array constructor
 		f.skipGroup()
 	case f.accept("("):
 		f.fortranArguments()
-	case f.rest[0].Kind == source.Punct && !spacing.IsLogical(f.rest[0]), f.rest[0].Kind == source.Invalid:
+	case f.rest()[0].Kind == source.Punct && !spacing.IsLogical(f.rest()[0]), f.rest()[0].Kind == source.Invalid:
 		f.fail("an expression")
 	default:
 		f.advance()
 	}
-	for len(f.rest) > 0 {
-		switch t := &f.rest[0]; {
+	for len(f.rest()) > 0 {
+		switch t := &f.rest()[0]; {
 		case f.accept("%"):
 			f.name()
 		case t.Text == "[":
 			f.skipGroup()
-		case t.Text == "(" && f.rest[1:].startsWith(")"):
+		case t.Text == "(" && f.rest()[1:].startsWith(")"):
 			f.skipGroup()
 		case f.accept("("):
 			f.fortranArguments()
@@ -143,8 +156,8 @@ func (f *form) fortranOperand() {
 // fortranArguments checks what follows a "(": expressions, sections, keywords and conditionals.
 func (f *form) fortranArguments() {
 	for afterColon := false; ; {
-		colon := f.rest.startsWith(":") || f.rest.startsWith("::")
-		ends := f.rest.startsWith(",") || f.rest.startsWith(")")
+		colon := f.rest().startsWith(":") || f.rest().startsWith("::")
+		ends := f.rest().startsWith(",") || f.rest().startsWith(")")
 		if !colon && (!afterColon || !ends) && !f.accept("*") {
 			f.fortranExpr()
 		}

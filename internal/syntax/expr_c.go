@@ -8,9 +8,9 @@ import (
 
 func (f *form) cExpr() {
 	conditions := 0
-	for f.cOperand(); len(f.rest) > 0; f.cOperand() {
-		switch text := f.rest[0].Text; {
-		case text == "?" && f.rest[1:].startsWith(":"): // GNU's a ?: b
+	for f.cOperand(); len(f.rest()) > 0; f.cOperand() {
+		switch text := f.rest()[0].Text; {
+		case text == "?" && f.rest()[1:].startsWith(":"): // GNU's a ?: b
 			f.advance()
 		case text == "?":
 			conditions++
@@ -66,19 +66,19 @@ func startsOperand(ts run) bool {
 
 // prefix steps over a unary operator or a cast.
 func (f *form) prefix() bool {
-	if len(f.rest) == 0 {
+	if len(f.rest()) == 0 {
 		return false
 	}
-	switch text := f.rest[0].Text; text {
+	switch text := f.rest()[0].Text; text {
 	case "+", "-", "!", "~", "*", "&", "++", "--", "::":
 	case "(":
 		return f.cast()
 	case "sizeof", "alignof", "not", "compl", "new", "delete", "throw", "co_await", "template", "__extension__", "__real__", "__imag__":
-		if !startsOperand(f.rest[1:]) { // else it reads well as a name, which in C it may be
+		if !startsOperand(f.rest()[1:]) { // else it reads well as a name, which in C it may be
 			return false
 		}
 	default:
-		if !isTypeWord(text) || !f.rest[1:].startsWithName() {
+		if !isTypeWord(text) || !f.rest()[1:].startsWithName() {
 			return false
 		}
 	}
@@ -87,15 +87,15 @@ func (f *form) prefix() bool {
 }
 
 func (f *form) cast() bool {
-	if isShape(f.rest) {
+	if isShape(f.rest()) {
 		f.skipGroup()
 		return true
 	}
-	after, certain := skipType(f.rest[1:])
-	if len(after) == len(f.rest)-1 || !after.startsWith(")") || !certain && !startsOperand(after[1:]) {
+	after, certain := skipType(f.rest()[1:])
+	if len(after) == len(f.rest())-1 || !after.startsWith(")") || !certain && !startsOperand(after[1:]) {
 		return false
 	}
-	f.rest = after[1:]
+	f.moveTo(after[1:])
 	return true
 }
 
@@ -133,20 +133,20 @@ func (f *form) cOperand() {
 	for f.prefix() {
 	}
 	switch {
-	case len(f.rest) == 0:
+	case len(f.rest()) == 0:
 		f.fail("an expression")
-	case f.rest[0].Text == "{":
+	case f.rest()[0].Text == "{":
 		f.skipGroup()
-	case f.rest[0].Text == "[" && f.cpp:
+	case f.rest()[0].Text == "[" && f.cpp:
 		f.lambda()
 	case f.accept("("):
 		for f.cExpr(); f.accept(","); {
 			f.cExpr()
 		}
 		f.closeWith(")")
-	case f.rest[0].Kind == source.Ident:
+	case f.rest()[0].Kind == source.Ident:
 		f.cName()
-	case f.rest[0].Kind == source.Punct && f.rest[0].Text != "...", f.rest[0].Kind == source.Invalid:
+	case f.rest()[0].Kind == source.Punct && f.rest()[0].Text != "...", f.rest()[0].Kind == source.Invalid:
 		f.fail("an expression")
 	default:
 		f.advance()
@@ -156,10 +156,10 @@ func (f *form) cOperand() {
 }
 
 func (f *form) lambda() {
-	for len(f.rest) > 0 && !f.rest.startsWith("{") && nesting(&f.rest[0]) >= 0 {
+	for len(f.rest()) > 0 && !f.rest().startsWith("{") && nesting(&f.rest()[0]) >= 0 {
 		f.skipGroup()
 	}
-	if f.rest.startsWith("{") {
+	if f.rest().startsWith("{") {
 		f.skipGroup()
 	} else {
 		f.fail("a lambda's body")
@@ -168,16 +168,16 @@ func (f *form) lambda() {
 
 func (f *form) cName() {
 	if f.name(); f.cpp && f.wanted == "" {
-		f.rest = f.all[cxx.TemplateEnd(f.all, operatorEnd(f.all, len(f.all)-len(f.rest))):]
+		f.next = cxx.TemplateEnd(f.all, operatorEnd(f.all, f.next))
 	}
 }
 
 func (f *form) postfix() bool {
-	if len(f.rest) == 0 {
+	if len(f.rest()) == 0 {
 		return false
 	}
-	previous := &f.all[len(f.all)-len(f.rest)-1]
-	switch t := &f.rest[0]; {
+	previous := &f.all[f.next-1]
+	switch t := &f.rest()[0]; {
 	case t.Text == "(" && previous.Kind == source.Ident && (scan.InCapitals(previous.Text) || previous.Text[0] == '_'),
 		t.Text == "{" && previous.Kind != source.Number:
 		f.skipGroup() // a macro's arguments can be any text
@@ -185,9 +185,9 @@ func (f *form) postfix() bool {
 		f.cArguments(")")
 	case f.accept("["):
 		f.cArguments("]")
-	case t.Text == ".", t.Text == "->", t.Text == "::" && f.cpp && f.rest[1:].startsWithName():
+	case t.Text == ".", t.Text == "->", t.Text == "::" && f.cpp && f.rest()[1:].startsWithName():
 		f.advance()
-		if f.rest.startsWith("~") || f.rest.startsWith("template") && f.rest[1:].startsWithName() {
+		if f.rest().startsWith("~") || f.rest().startsWith("template") && f.rest()[1:].startsWithName() {
 			f.advance()
 		}
 		f.cName()
@@ -213,12 +213,12 @@ func (f *form) cArguments(bracket string) {
 		for colon() {
 			open = true
 		}
-		if after, certain := skipType(f.rest); !section && certain && (after.startsWith(",") || after.startsWith(")")) {
-			f.rest = after
-		} else if !open || !f.rest.startsWith(bracket) {
+		if after, certain := skipType(f.rest()); !section && certain && (after.startsWith(",") || after.startsWith(")")) {
+			f.moveTo(after)
+		} else if !open || !f.rest().startsWith(bracket) {
 			f.cExpr()
 		}
-		if !f.accept(",") && (!section || !f.rest.startsWith(":") && !f.rest.startsWith("::")) {
+		if !f.accept(",") && (!section || !f.rest().startsWith(":") && !f.rest().startsWith("::")) {
 			f.closeWith(bracket)
 			return
 		}

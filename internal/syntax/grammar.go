@@ -149,8 +149,7 @@ func (l *choiceLexer) property(ts run) (kind lexer.TokenType, n int) {
 	case ts[0].Text == ",", ts[0].Text == ":", nesting(&ts[0]) < 0, previous.Kind == source.Ident:
 		return signToken, 1
 	}
-	piece, _, _ := l.cut(ts, ',')
-	return hostToken, len(piece)
+	return hostToken, l.find(ts, ',')
 }
 
 // parseChoice runs the grammar over one clause. After an error, it gives the index of the token at fault.

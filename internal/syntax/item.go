@@ -28,7 +28,7 @@ func (r *reader) item(name string, span source.Span) *ast.Item {
 
 // variable reads a variable, a part of one, or a common block.
 func (r *reader) variable(ts run) ast.Node {
-	if len(ts) > 0 && !r.fortran && (ts[0].Text == "*" || ts[0].Text == "(") && ts[len(ts)-1].Text != "]" {
+	if len(ts) > 1 && !r.fortran && (ts[0].Text == "*" || ts[0].Text == "(") && ts[len(ts)-1].Text != "]" {
 		return r.bad(ts, "a variable", ts)
 	}
 	return r.locator(ts)

@@ -30,8 +30,15 @@ func (ts run) fromMacro() bool {
 	return slices.ContainsFunc(ts, func(t source.Token) bool { return t.Flags&source.FromMacro != 0 })
 }
 
-// nesting is 1 for an opening bracket, -1 for a closing one, and otherwise 0.
-func nesting(t *source.Token) int { return scan.BracketStep(t.Text) }
+// nesting is 1 for an opening bracket, -1 for a closing one, and otherwise 0. No other token starts as they do.
+func nesting(t *source.Token) int {
+	if t.Text == "" {
+		return 0
+	}
+	return int(nestings[t.Text[0]])
+}
+
+var nestings = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
 
 func closer(opener string) string {
 	switch opener {
@@ -93,43 +100,48 @@ type dialect struct {
 	fortran bool
 }
 
-// cut splits the run at its first separator that stands outside brackets, template arguments and "? :".
-// If there is none before the run or the brackets around it end, it returns all up to there, and the rest.
+// cut splits the run at its first separator. If there is none, it returns the whole run and its end.
 func (r dialect) cut(ts run, separator byte) (before, after run, found bool) {
+	i := r.find(ts, separator)
+	return ts[:i], ts[min(i+1, len(ts)):], i < len(ts)
+}
+
+// find returns the index of the first separator that stands outside brackets, template arguments and "? :".
+// If there is none, it gives the end of the run, or of the brackets that the run starts within.
+func (r dialect) find(ts run, separator byte) int {
 	depth, conditions := 0, 0
 	for i := 0; i < len(ts); i++ {
-		if ts[i].Kind != source.Punct || len(ts[i].Text) != 1 {
+		t := &ts[i]
+		if t.Kind != source.Punct || len(t.Text) != 1 {
 			continue
 		}
-		c := ts[i].Text[0]
-		switch depth += nesting(&ts[i]); {
+		c := t.Text[0]
+		switch depth += nesting(t); {
 		case depth > 0:
-		case depth < 0:
-			return ts[:i], ts[i:], false
+		case depth < 0, c == separator && (c != ':' || conditions == 0):
+			return i
 		case c == ':' && conditions > 0:
 			conditions--
-		case c == separator:
-			return ts[:i], ts[i+1:], true
 		case c == '?':
 			conditions++
 		case c == '<' && r.lang == source.CPP:
 			i = max(i, cxx.TemplateEnd(ts, i)-1)
 		}
 	}
-	return ts, ts.end(), false
+	return len(ts)
 }
 
 // count returns how many pieces the separator cuts the run into.
 func (r dialect) count(ts run, separator byte) int {
-	if ts.isName() {
-		return 1
-	}
-	for n := 1; ; n++ {
-		var found bool
-		if _, ts, found = r.cut(ts, separator); !found {
-			return n
+	n := 1
+	for len(ts) > 1 || len(ts) == 1 && ts[0].Kind == source.Punct {
+		i := r.find(ts, separator)
+		if i == len(ts) {
+			break
 		}
+		n, ts = n+1, ts[i+1:]
 	}
+	return n
 }
 
 // cutToken returns a copy of the run in which the token at i is cut in two after n bytes.

@@ -1,0 +1,97 @@
+package directives
+
+import (
+	"strings"
+
+	"github.com/ompfront/ompfront/source"
+)
+
+// trie holds the names of the leaves and of their end directives.
+type trie struct {
+	nodes          [trieSize]trieNode // the first is a dead end
+	used           uint16
+	exact, anyCase [256]uint8 // the edge for each byte
+}
+
+// trieNode is a start of a name.
+type trieNode struct {
+	next    [numEdges]uint16
+	leaf    Kind // the one whose name stops here
+	end     bool
+	fortran bool // it is spelled for Fortran
+}
+
+const (
+	trieSize = 1024
+	root     = 1
+
+	// The edges from 1 to 26 are the letters, and edge 0 leads nowhere.
+	blank      = 27
+	underscore = 28
+	numEdges   = 32
+)
+
+// names is never changed once it is built.
+var names = newTrie()
+
+func newTrie() *trie {
+	names := &trie{used: root + 1}
+	for i := range uint8(26) {
+		names.exact['a'+i], names.anyCase['a'+i], names.anyCase['A'+i] = i+1, i+1, i+1
+	}
+	names.exact['_'], names.anyCase['_'] = underscore, underscore
+	names.add(NameOf(source.FortranFree, For))
+	names.add(NameOf(source.FortranFree, For).End())
+	for k := range Kinds() {
+		names.add(NameOf(source.C, k))
+		names.add(NameOf(source.C, k).End())
+	}
+	return names
+}
+
+func (t *trie) add(name Name) {
+	node, text := &t.nodes[root], name.String()
+	for i := range len(text) {
+		edge := t.exact[text[i]]
+		if edge == 0 || edge == underscore {
+			edge = blank
+		}
+		if node.next[edge] == 0 {
+			node.next[edge] = t.used
+			t.used++
+		}
+		if edge == blank && text[:i] != "begin" && text[:i] != "end" {
+			node.next[underscore] = node.next[blank]
+		}
+		node = &t.nodes[node.next[edge]]
+	}
+	// "end metadirective" ends the leaf that starts with "begin".
+	if !strings.HasPrefix(node.leaf.String(), "begin ") {
+		node.leaf, node.end, node.fortran = name.First(), name.end, name.fortran
+	}
+}
+
+// walk follows a word from an offset until a name, the word or the way ends. In Fortran it may pass a blank
+// that is left out.
+func (t *trie) walk(state uint16, word string, offset int, fortran bool) (uint16, int) {
+	edges := &t.exact
+	if fortran {
+		edges = &t.anyCase
+	}
+	for node := &t.nodes[state%trieSize]; offset < len(word); {
+		edge := edges[word[offset]] % numEdges
+		offset++
+		if state = node.next[edge]; state == 0 {
+			if !fortran {
+				break
+			}
+			if state = t.nodes[node.next[blank]].next[edge]; state == 0 {
+				break
+			}
+		}
+		if node = &t.nodes[state%trieSize]; node.leaf != 0 {
+			break
+		}
+	}
+	return state, offset
+}

@@ -1,0 +1,57 @@
+package syntax
+
+import (
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/source"
+)
+
+// balanced returns the clauses whose brackets match, the rest from the first clause whose brackets do not, and
+// how many words stand outside brackets.
+func (r *reader) balanced(tokens run) (good, bad run, words int) {
+	if len(tokens) == 0 {
+		return tokens, nil, 0
+	}
+	var buffer [8]int
+	open := buffer[:0]
+	stop := len(tokens)
+	for i := 0; i < stop; i++ {
+		t := &tokens[i]
+		if t.Kind != source.Punct {
+			if len(open) == 0 {
+				words++
+			}
+			continue
+		}
+		switch n := nesting(t); {
+		case n > 0:
+			open = append(open, i)
+		case n == 0:
+		case len(open) > 0 && t.Text[0] == closer(tokens[open[len(open)-1]].Text)[0]:
+			open = open[:len(open)-1]
+		default:
+			stop = i
+		}
+	}
+	if stop == len(tokens) && len(open) == 0 {
+		return tokens, nil, words
+	}
+	good, bad = r.unbalanced(tokens, open, stop)
+	return good, bad, words + 1
+}
+
+// unbalanced reports the brackets that are still open at the token where reading stopped.
+func (r *reader) unbalanced(tokens run, open []int, stop int) (good, bad run) {
+	if len(open) == 0 {
+		r.errorf(codes.Syntax, tokens[stop].Span, "`%s` closes nothing", tokens[stop].Text)
+		return tokens[:stop], tokens[stop:]
+	}
+	switch t := &tokens[open[len(open)-1]]; {
+	case stop < len(tokens):
+		r.expected(quote(closer(t.Text)), tokens[stop:])
+	case t.Text == "{" && len(open) == 1 && !r.fortran:
+		r.errorf(codes.Syntax, t.Span, "a block's `{` cannot stand in the directive; put it on the next line")
+	default:
+		r.errorf(codes.Syntax, t.Span, "`%s` is not closed: expected `%s` before the end of the directive", t.Text, closer(t.Text))
+	}
+	return tokens.beforeName(open[0])
+}

@@ -1,0 +1,107 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/codes"
+	"github.com/ompfront/ompfront/source"
+)
+
+// name reads the directive's name, and returns the tokens after it.
+func (r *reader) name(tokens run) (rest run, ok bool) {
+	d := r.d
+	name, written, rest := r.categorize(tokens)
+	if name.IsZero() {
+		r.unknownDirective(tokens)
+		return nil, false
+	}
+	d.Name, d.NameSpan = name, written.span()
+	d.Spelling |= r.spelling(written)
+	for _, k := range name.Leaves() {
+		if !k.In(r.lang) {
+			r.wrongLanguage(d.NameSpan, quote(name.String()))
+		}
+	}
+	if name.IsEnd() {
+		r.checkEnd()
+	}
+	if r.lang == source.FortranFixed {
+		rest = r.splitClauseNames(rest)
+	}
+	return rest, true
+}
+
+// checkEnd reports an end directive that its directive does not have.
+func (r *reader) checkEnd() {
+	switch opener := r.d.Name.Opener(); {
+	case opener.Ending(r.lang) != directives.NoEnd, r.fortran && opener.Is(directives.Nothing):
+	case opener.Ending(source.FortranFree) != directives.NoEnd:
+		r.wrongLanguage(r.d.NameSpan, quote(r.d.Name.String()))
+	default:
+		r.errorf(codes.UnknownDirective, r.d.NameSpan, "`%s` has no end directive", opener)
+	}
+}
+
+// categorize finds the directive's name that the tokens start with.
+func (r *reader) categorize(tokens run) (name directives.Name, written, rest run) {
+	var buffer [8]string
+	words := buffer[:0]
+	for i := range tokens[:min(len(tokens), maxNameWords)] {
+		t := &tokens[i]
+		if t.Kind != source.Ident && t.Text != "+" {
+			break
+		}
+		words = append(words, t.Text)
+	}
+	var used, bytes int
+	if r.lang == source.FortranFixed {
+		name, used, bytes = directives.CategorizeJoined(words...)
+	} else {
+		name, used = directives.Categorize(r.lang, words...)
+	}
+	if bytes > 0 {
+		tokens, used = r.cutToken(tokens, used, bytes), used+1
+	}
+	return name, tokens[:used], tokens[used:]
+}
+
+// maxNameWords is more than the words of the longest name, with a plus sign between each two.
+const maxNameWords = 32
+
+// spelling tells how a name's tokens depart from its canonical text.
+func (r *reader) spelling(written run) ast.Spelling {
+	name, letters := &r.d.Name, 0
+	for i := range written {
+		text := written[i].Text
+		if len(text) >= len("exit_data") && strings.IndexByte(text, '_') >= 0 && !name.Is(directives.TaskIteration) {
+			return ast.Underscores
+		}
+		letters += len(text)
+	}
+	// Fixed form has lost its blanks, but its spans still hold them.
+	if r.fortran && r.d.NameSpan.Len()-letters < gaps(name) && !written.fromMacro() {
+		return ast.NoBlanks
+	}
+	return 0
+}
+
+// gaps counts the places between a name's words.
+func gaps(name *directives.Name) int {
+	n := -1
+	for _, k := range name.Leaves() {
+		n += int(wordCounts[k])
+	}
+	if name.IsEnd() && name.First().Association() != directives.Delimited { // else "end" replaces "begin"
+		n++
+	}
+	return n
+}
+
+var wordCounts = func() (counts [256]uint8) {
+	for k := range directives.Kinds() {
+		counts[k] = uint8(len(strings.Fields(k.String())))
+	}
+	return counts
+}()
