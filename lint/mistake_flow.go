@@ -16,6 +16,7 @@ type flow struct {
 	*study
 	at        map[*host.Stmt]standing
 	variables map[string]*sharing.Variable // by folded name
+	raced     map[*sharing.Variable]bool   // the variables that the threads assign to at the same time
 	perThread map[string]bool              // the variables that are computed from a thread's or team's number
 	// asksThread says that the construct looks at a thread's or team's number.
 	asksThread bool
@@ -53,6 +54,12 @@ func (s *study) flowOf(site Site) *flow {
 		start.loop = site.Region
 	}
 	f.walk(site.Region.Body, start)
+	f.raced = map[*sharing.Variable]bool{}
+	for _, v := range f.variables {
+		f.raced[v] = slices.ContainsFunc(v.Uses, func(u sharing.Use) bool {
+			return u.Access&host.Write != 0 && !u.Part && u.Clause == nil && f.at[u.Stmt].racing()
+		})
+	}
 	s.flows[site.Directive] = f
 	return f
 }
@@ -193,7 +200,9 @@ func (f *flow) namesThread(tokens []source.Token) bool {
 			return false
 		}
 		name := strings.ReplaceAll(strings.ToLower(t.Text), "_", "")
-		return f.perThread[f.fold(t.Text)] || name == "tid" || containsAnyOf(name, threadWords)
+		v := f.variables[f.fold(t.Text)]
+		isCounter := v != nil && v.How == sharing.Predetermined && len(v.Uses) > 0 && v.Uses[0].Stmt.IsLoop()
+		return f.perThread[f.fold(t.Text)] || name == "tid" && !isCounter || containsAnyOf(name, threadWords)
 	})
 }
 
@@ -260,7 +269,7 @@ func (f *flow) varies(expr []source.Token) bool {
 
 // The parts of the names of functions, macros and types that take or release a lock.
 var (
-	lockWords    = []string{"lock", "mutex", "semaphore", "sem_", "critical", "acquire", "guard", "synchroniz"}
+	lockWords    = []string{"lock", "mutex", "semaphore", "sem_", "critical", "synchroniz"}
 	releaseWords = []string{"unlock", "unset", "release", "leave", "sem_post"}
 	notLocks     = strings.NewReplacer("block", "", "clock", "", "init_lock", "", "destroy_lock", "")
 )
@@ -277,6 +286,10 @@ func locksAfter(s *host.Stmt, tokens []source.Token, before bool) bool {
 		switch {
 		case macro && containsAnyOf(name, []string{"atomic", "omp", "pragma"}):
 			return true
+		case name == "acquire", s.Kind != host.Simple && strings.Contains(name, "guard"):
+			return true
+		case name == "release":
+			return false
 		case !containsAnyOf(name, lockWords) || !containsAnyOf(notLocks.Replace(name), lockWords):
 		default:
 			return !containsAnyOf(name, releaseWords)

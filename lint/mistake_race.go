@@ -93,11 +93,7 @@ func makesTeam(d *ast.Directive) bool {
 func (s *study) mayRace(site Site, v *sharing.Variable) bool {
 	d := v.Decl
 	switch {
-	case d == nil || !d.IsVariable():
-		return false
-	case v.Doubt != sharing.Sure && v.Doubt != sharing.UnseenCaller && v.Doubt != sharing.UnseenMacro: // flow judges macros
-		return false
-	case v.Doubt == sharing.UnseenMacro && !makesTeam(site.Directive):
+	case d == nil || !d.IsVariable() || !isLikely(site, v):
 		return false
 	case makesTeam(site.Directive):
 		if v.Attribute != sharing.Shared {
@@ -111,6 +107,17 @@ func (s *study) mayRace(site Site, v *sharing.Variable) bool {
 		return false
 	}
 	return slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&host.Write != 0 }) && !s.isAtomicType(d)
+}
+
+// isLikely reports whether a variable's attribute is sure enough for a warning.
+func isLikely(site Site, v *sharing.Variable) bool {
+	switch v.Doubt {
+	case sharing.UnseenMacro: // among the statements, where flow judges it
+		return makesTeam(site.Directive)
+	case sharing.UnseenDeclaration: // the file that defines a threadprivate variable nearly always says so itself
+		return !v.Decl.Has(host.Extern)
+	}
+	return v.Doubt == sharing.Sure || v.Doubt == sharing.UnseenCaller
 }
 
 // isAtomicType reports whether a declaration, or that of its type, says that it may be written at once.
@@ -224,13 +231,13 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 	}
 	first, updates := v.Uses[0], updatingStatements(v)
 	varying := slices.IndexFunc(writes, func(w sharing.Use) bool { return updates[w.Stmt] || !f.storesSameValue(w) })
-	if varying < 0 {
-		return with(statusFlag, writes[0], "", "the shared variable `%s` is set by several %s without `atomic`")
-	}
 	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 || u.Part })
 	setFirst := first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing()
-	if read && setFirst && !endsInJump(first.Stmt.Parent) {
+	if read && setFirst && !endsInJump(first.Stmt.Parent) && (varying >= 0 || storesDiffer(writes) && isSetEachTime(f.at[first.Stmt], first.Stmt)) {
 		return with(overwritten, first, private, "`%s` is a temporary, but is shared by all %s")
+	}
+	if varying < 0 {
+		return with(statusFlag, writes[0], "", "the shared variable `%s` is set by several %s without `atomic`")
 	}
 	for _, w := range writes[varying:] {
 		switch at := f.at[w.Stmt]; {
@@ -245,6 +252,12 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 		}
 	}
 	return with(statusFlag, writes[varying], "", "the shared variable `%s` may be set by several %s without `atomic`")
+}
+
+// isSetEachTime reports whether an assignment is not under a test, or is in an if statement with an else.
+func isSetEachTime(at standing, s *host.Stmt) bool {
+	guard := guardOf(s)
+	return !at.conditional || guard == nil || len(guard.Parent.Body) > 1
 }
 
 // workersOf names what runs a directive's statement at once.
@@ -290,7 +303,22 @@ func (f *flow) storesSameValue(write sharing.Use) bool {
 		}
 		v := f.variables[name]
 		return v == nil && use.Decl != nil && use.Decl.IsVariable() || // a nested construct's copy
-			v != nil && v.Attribute.IsPrivate() && (v.Attribute != sharing.Firstprivate || isWritten(v))
+			v != nil && f.differs(v, use.Part)
+	})
+}
+
+// differs reports whether threads may see different values in a variable, or in a part of it.
+func (f *flow) differs(v *sharing.Variable, part bool) bool {
+	if v.Attribute.IsPrivate() && v.Attribute != sharing.Firstprivate {
+		return true
+	}
+	return (!part || v.Attribute == sharing.Firstprivate) && f.raced[v]
+}
+
+// storesDiffer reports whether assignments are not all spelled alike.
+func storesDiffer(writes []sharing.Use) bool {
+	return slices.ContainsFunc(writes[1:], func(w sharing.Use) bool {
+		return !slices.EqualFunc(w.Stmt.Tokens(), writes[0].Stmt.Tokens(), func(a, b source.Token) bool { return a.Text == b.Text })
 	})
 }
 

@@ -94,10 +94,12 @@ func (s *study) runsUnseenCode(r *ast.Region) bool {
 			return true
 		}
 	}
-	return s.calls(r.Body, func(name string) bool {
-		name = s.fold(strings.TrimPrefix(name, "std::"))
-		return !strings.HasPrefix(name, "omp_") && !slices.Contains(plainFunctions, name)
-	})
+	return s.calls(r.Body, func(name string) bool { return !s.isPlainFunction(name) })
+}
+
+func (s *study) isPlainFunction(name string) bool {
+	name = s.fold(strings.TrimPrefix(name, "std::"))
+	return strings.HasPrefix(name, "omp_") || slices.Contains(plainFunctions, name)
 }
 
 func checkUnusedOrdered(p *Pass) {

@@ -159,8 +159,11 @@ func (s *study) holdsLeaf(r *ast.Region, leaves ...directives.Kind) bool {
 // isMacroCall reports whether an unseen macro is used as a function is, with arguments and a semicolon. Such a
 // macro is unlikely to be a directive, or to open a block.
 func isMacroCall(s *host.Stmt) bool {
-	text := s.Scope.File.Source.Slice(s.Span)
-	return s.Kind == host.Opaque && !s.Partial && len(s.Body) == 0 && strings.HasSuffix(text, ");") && !strings.HasSuffix(text, "();")
+	if s.Kind != host.Opaque || s.Partial || len(s.Body) > 0 {
+		return false
+	}
+	const shortest = len("M(x)") // in tokens
+	return len(s.Tokens()) >= shortest && strings.HasSuffix(s.Scope.File.Source.Slice(s.Span), ";")
 }
 
 // isPlainData reports whether a variable is a number, a truth value or a C pointer, or an array of them: something

@@ -124,29 +124,33 @@ func (f *flow) hasCommonBounds(loop *host.Stmt) bool {
 }
 
 // repeatsWork reports whether a loop that every thread runs does what is meant to be done once: it is divided
-// only within each team, or its iterations differ and change what all share, or it is all that the site holds
-// and passes its counter on.
+// only within each team, or its iterations differ and change what all share, or print or pass on the counter.
 func (f *flow) repeatsWork(site Site, loop *host.Stmt) bool {
 	if f.at[loop].loop != nil {
 		return true
 	}
 	counter := f.fold(loop.Loop().Var.Text)
-	var counts, shares, passes bool
+	// A function that is not seen may divide work itself, which is less likely if the directive is right on the loop.
+	body := site.Region.Body
+	direct := body.First() == loop && body[len(body)-1] == loop
+	var counts, shows bool
 	for stmt := range loop.Body.All() {
 		if f.at[stmt].loop != nil {
 			return true
 		}
 		uses := f.Uses(stmt)
 		here := slices.ContainsFunc(uses, func(u host.Use) bool { return f.fold(u.Name) == counter })
-		counts = counts || here
+		var assigns, callsUnseen bool
 		for _, use := range uses {
 			v := f.variables[f.fold(use.Name)]
-			passes = passes || here && use.Access&host.Called != 0 && stmt.Kind == host.Simple && !f.touchesPrivate(uses, counter)
-			shares = shares || use.Access&host.Write != 0 && v != nil && f.reachesAll(v, use, loop)
+			assigns = assigns || use.Access&host.Write != 0
+			callsUnseen = callsUnseen || use.Access&host.Called != 0 && !f.isPlainFunction(use.Name)
+			shows = shows || use.Access&host.Write != 0 && v != nil && f.reachesAll(v, use, loop)
 		}
+		counts = counts || here
+		shows = shows || here && stmt.Kind == host.Simple && !assigns && (direct || !callsUnseen) && !f.touchesPrivate(uses, counter)
 	}
-	direct := site.Region.Body.First() == loop && site.Region.Body[len(site.Region.Body)-1] == loop
-	return counts && (shares || passes && direct)
+	return counts && shows
 }
 
 func (f *flow) touchesPrivate(uses []host.Use, counter string) bool {
@@ -164,7 +168,7 @@ func (f *flow) reachesAll(v *sharing.Variable, write host.Use, loop *host.Stmt) 
 	case sharing.Firstprivate:
 		return write.Part && v.Decl != nil && v.Decl.Has(host.Pointer) && !isReassigned(v)
 	}
-	return loop.Kind == host.RangeFor && slices.Contains(loop.Decls, v.Decl) && v.Decl.Has(host.Reference)
+	return slices.Contains(loop.Decls, v.Decl) && (write.Part || v.Decl.Has(host.Reference)) // an iterator or an element
 }
 
 func isReassigned(v *sharing.Variable) bool {

@@ -132,7 +132,7 @@ func (k *collector) clauses(r *ast.Region, d *ast.Directive) {
 		if listing, ok := listings[clause.Kind]; ok {
 			access, counts = listing.original, true
 		}
-		if access == 0 || clause.Kind == directives.ClauseAllocate {
+		if clause.Kind == directives.ClauseAllocate {
 			continue
 		}
 		for item := range clause.Items() {
@@ -166,6 +166,12 @@ func (k *collector) item(s *host.Stmt, clause *ast.Clause, item *ast.Item, acces
 	use := host.Use{
 		Name: item.Name, Span: item.NameSpan, Access: access, Part: !item.IsVariable(), Unsure: !sure,
 		Decl: s.Scope.Lookup(item.Name, item.NameSpan.Start),
+	}
+	if access == 0 { // a private copy takes nothing from the original but whether that is allocated
+		if use.Decl == nil || !use.Decl.Has(host.Allocatable) {
+			return
+		}
+		use.Access, use.Unsure = host.Unevaluated, true
 	}
 	if operator := clause.Operator(); operator != nil {
 		use.Op = operator.Name
