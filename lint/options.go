@@ -9,6 +9,7 @@ import (
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/suggest"
+	"github.com/ompfront/ompfront/resolve"
 )
 
 // Options says what [Check] looks for. The zero value runs every built-in rule that is not optional.
@@ -18,6 +19,8 @@ type Options struct {
 	Std directives.Version
 	// Compiler names a compiler, such as "gcc-16", whose departures from the specification are to be reported.
 	Compiler string
+	// Targets holds the project's own targets, whose kinds and architectures selectors may name; nil for none.
+	Targets *resolve.Catalog
 	// Throws names the functions and macros that throw a C++ exception.
 	Throws []string
 	// Select lists the codes to report, whether a rule or the parser gives them. The word "default" stands for all
@@ -35,7 +38,7 @@ const (
 	defaultCodes = "default"
 )
 
-// Validate returns an error if a code is not known, or if a custom rule is incomplete or its code is taken.
+// Validate returns an error if a code or the compiler is not known, or if a custom rule is incomplete or its code is taken.
 func (o Options) Validate() error {
 	_, err := o.knownCodes()
 	return err
@@ -43,6 +46,9 @@ func (o Options) Validate() error {
 
 func (o Options) knownCodes() (codeSet, error) {
 	known := builtinCodes()
+	if err := validCompiler(o.Compiler); err != nil {
+		return err
+	}
 	for i, r := range o.Rules {
 		at, taken := slices.BinarySearch(known, r.Code)
 		switch {

@@ -121,7 +121,7 @@ func (w *finder) menuOf(r *ast.Region) *menu {
 // noteDeclarative says so if a declarative variant may be chosen, but not from the source alone.
 func (s *Site) noteDeclarative() {
 	q := s.question
-	isDeclarative := func(c Candidate) bool { return traits.IsDeclarative(c.Directive) }
+	isDeclarative := func(c Candidate) bool { return selector.IsDeclarative(c.Directive) }
 	if !isDeclarative(q.fallback) && !slices.ContainsFunc(q.variants, isDeclarative) {
 		return
 	}

@@ -138,6 +138,17 @@ func (s *Site) Finish(o Options) []*Site {
 	return sites
 }
 
+// Traits returns all that the site knows of its context, so that a tool can match selectors against it. It is nil
+// for an [Absent] site.
+func (s *Site) Traits() *selector.Context {
+	if s.question == nil {
+		return nil
+	}
+	c := s.question.context(s.known, s.Target)
+	c.Constructs, c.Requires = slices.Clone(c.Constructs), slices.Clone(c.Requires)
+	return c
+}
+
 // targets returns those that the site gets an answer for, where nil stands for one that is not known.
 func (s *Site) targets(f facts) []*Target {
 	reach := s.question.reach

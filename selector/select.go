@@ -41,6 +41,13 @@ func Options(metadirective *ast.Directive) []Option {
 // unread returns a selector that stands for what could not be read.
 func unread(n ast.Node) *ast.Selector { return &ast.Selector{Sets: []*ast.TraitSet{{Unread: n}}} }
 
+// IsDeclarative reports whether a variant says something about the program instead of being executed. Such a
+// one may only be chosen statically. d may be nil.
+func IsDeclarative(d *ast.Directive) bool {
+	return d != nil && (d.Category() == directives.Declarative ||
+		d.Category() == directives.Informational && !d.Name.Is(directives.Assume))
+}
+
 // Status says how far a selection has come.
 type Status uint8
 

@@ -146,7 +146,7 @@ func targetColumns(rows []siteRow, build resolve.Build) []*column {
 // outcome describes an answer, with a paragraph for each candidate.
 func outcome(s *resolve.Site) []string {
 	if s.Status == resolve.Resolved {
-		return []string{s.Candidates[0].String()}
+		return []string{candidateName(s, s.Candidates[0])}
 	}
 	var all []string
 	if s.Status == resolve.Deferred {
@@ -169,9 +169,17 @@ func outcome(s *resolve.Site) []string {
 		default:
 			lead = "else if " + guard + ": "
 		}
-		all = append(all, lead+c.String())
+		all = append(all, lead+candidateName(s, c))
 	}
 	return all
+}
+
+// candidateName tells a variant of begin declare variant from the base function, whose name it has.
+func candidateName(s *resolve.Site, c resolve.Candidate) string {
+	if c.When != 0 && s.Callee != "" && c.Function == s.Callee {
+		return fmt.Sprintf("%s of line %d", c.Function, c.Line)
+	}
+	return c.String()
 }
 
 // guardOf returns all that is tested before a candidate is chosen.

@@ -64,16 +64,10 @@ func New(code *host.File, regions []*ast.Region, implied []string) *File {
 	return f
 }
 
-// IsDeclarative reports whether a variant says something about the program instead of being executed.
-func IsDeclarative(d *ast.Directive) bool {
-	return d != nil && (d.Category() == directives.Declarative ||
-		d.Category() == directives.Informational && !d.Name.Is(directives.Assume))
-}
-
 // declarativeVariant returns the declarative variant that the source alone chooses, or nil.
 func (f *File) declarativeVariant(r *ast.Region) *ast.Directive {
 	whens := slices.Collect(r.Directive.ClausesOf(directives.ClauseWhen))
-	if !slices.ContainsFunc(r.Directive.Clauses, func(c *ast.Clause) bool { return IsDeclarative(c.Variant()) }) {
+	if !slices.ContainsFunc(r.Directive.Clauses, func(c *ast.Clause) bool { return selector.IsDeclarative(c.Variant()) }) {
 		return nil
 	}
 	c := selector.Context{Eval: selector.EvalAt(r), AnyDevice: r.Func() == nil, Requires: f.SureRequirements(r.Stmt, r.Stmt.Cond)}
@@ -84,7 +78,7 @@ func (f *File) declarativeVariant(r *ast.Region) *ast.Directive {
 	if len(s.Live) > 0 {
 		chosen = whens[s.Live[0].Index].Variant()
 	}
-	if !IsDeclarative(chosen) {
+	if !selector.IsDeclarative(chosen) {
 		return nil
 	}
 	return chosen

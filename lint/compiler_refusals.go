@@ -1,0 +1,144 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+func atName(test func(*ast.Region) bool) func(*ast.Region) source.Span {
+	return func(r *ast.Region) (at source.Span) {
+		if test(r) {
+			at = r.Directive.NameSpan
+		}
+		return at
+	}
+}
+
+func isTrait(kind directives.Trait) func(*ast.Region, *ast.Trait) bool {
+	return func(_ *ast.Region, t *ast.Trait) bool { return t.Kind == kind }
+}
+
+func atTrait(test func(*ast.Region, *ast.Trait) bool) func(*ast.Region) source.Span {
+	return func(r *ast.Region) source.Span {
+		for _, c := range r.Directive.Clauses {
+			for _, t := range traitsIn(c.Selector()) {
+				if test(r, t) {
+					return t.Span
+				}
+			}
+		}
+		return source.Span{}
+	}
+}
+
+func atVariant(test func(*ast.Region, ast.Variant) bool) func(*ast.Region) source.Span {
+	return func(r *ast.Region) source.Span {
+		for _, v := range r.Variants {
+			if v.Directive != nil && test(r, v) {
+				return v.Directive.NameSpan
+			}
+		}
+		return source.Span{}
+	}
+}
+
+func emptyVariant(r *ast.Region) source.Span {
+	for _, v := range r.Variants {
+		if v.Clause != nil && v.Directive == nil {
+			return v.Clause.Span
+		}
+	}
+	return source.Span{}
+}
+
+func plainEnd(r *ast.Region) source.Span {
+	if len(r.Ends) == 0 || !r.Directive.Name.Is(directives.Metadirective) {
+		return source.Span{}
+	}
+	return r.Ends[0].Directive.NameSpan
+}
+
+// nextStatement returns the first statement after a directive that is no directive, or nil.
+func nextStatement(r *ast.Region) *host.Stmt {
+	if r.Stmt.Parent == nil {
+		return nil
+	}
+	list := r.Stmt.Parent.Body
+	i, _ := slices.BinarySearchFunc(list, r.Stmt.Span.End, func(s *host.Stmt, end source.Pos) int { return int(s.Span.Start - end) })
+	return list[i:].First()
+}
+
+func startsLoop(r *ast.Region) bool {
+	next := nextStatement(r)
+	return next != nil && (next.IsLoop() || next.Kind == host.Opaque)
+}
+
+func lacksBlock(r *ast.Region, v ast.Variant) bool {
+	next := nextStatement(r)
+	return r.Directive.Name.Is(directives.Metadirective) && len(r.Ends) == 0 && v.Directive.Ending() == directives.RequiredEnd &&
+		(next == nil || next.Kind != host.Block)
+}
+
+func literalArgument(r *ast.Region) source.Span {
+	for _, v := range r.Variants {
+		if v.Directive == nil {
+			continue
+		}
+		for n := range ast.Preorder(v.Directive) {
+			if e, ok := n.(*ast.Expr); ok && passesLiteral(r, e) {
+				return e.Span
+			}
+		}
+	}
+	return source.Span{}
+}
+
+// passesLiteral reports whether an argument of a Fortran function starts with a number.
+func passesLiteral(r *ast.Region, e *ast.Expr) bool {
+	var inCall []bool // for each open parenthesis
+	for i, t := range e.Tokens {
+		switch {
+		case t.Text == "(":
+			isCall := i > 0 && e.Tokens[i-1].Kind == source.Ident && (i < 2 || e.Tokens[i-2].Text != "%")
+			if isCall {
+				d := r.Stmt.Scope.Lookup(e.Tokens[i-1].Text, t.Span.Start)
+				isCall = d == nil && isIntrinsicName(e.Tokens[i-1].Text) || d != nil && d.Kind == host.FuncName
+			}
+			inCall = append(inCall, isCall)
+		case len(inCall) == 0:
+		case t.Text == ")":
+			inCall = inCall[:len(inCall)-1]
+		case t.Kind == source.Number && inCall[len(inCall)-1] && (e.Tokens[i-1].Text == "(" || e.Tokens[i-1].Text == ","):
+			return true
+		}
+	}
+	return false
+}
+
+// isIntrinsicName knows the functions that are usual in clauses; any other name that is not declared may be a module's array.
+func isIntrinsicName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, "omp_get_") || slices.Contains([]string{"max", "min", "mod", "size", "merge"}, name)
+}
+
+func commaBetweenClauses(r *ast.Region) source.Span {
+	depth := 0
+	for _, t := range r.Stmt.Pragma.Tokens {
+		switch t.Text {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		case ",":
+			if depth == 0 && t.Span.Start > r.Directive.Clauses[0].Span.Start {
+				return t.Span
+			}
+		}
+	}
+	return source.Span{}
+}
