@@ -47,7 +47,7 @@ func (o Options) Validate() error {
 func (o Options) knownCodes() (codeSet, error) {
 	known := builtinCodes()
 	if err := validCompiler(o.Compiler); err != nil {
-		return err
+		return nil, err
 	}
 	for i, r := range o.Rules {
 		at, taken := slices.BinarySearch(known, r.Code)

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/config"
 	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/resolve"
@@ -26,72 +26,103 @@ type buildFlags struct {
 	TargetTrait string   `group:"Build" placeholder:"WHEN" help:"Give a declare target function the target trait 'always' (the default), or only when 'offloaded'."`
 }
 
-// build looks up what the flags name.
-func (f buildFlags) build(targets *resolve.Catalog) (b resolve.Build, err error) {
-	for _, name := range f.Target {
+// build looks up what the flags name, and takes from the configuration what they leave out.
+func (f buildFlags) build(targets *resolve.Catalog, cfg *config.Config) (b resolve.Build, err error) {
+	// from returns a flag's values or else a key's, with a function that says where a fault in them lies.
+	from := func(flag, key string, given, configured []string) ([]string, func(error) error) {
+		if given = slices.DeleteFunc(slices.Clone(given), func(s string) bool { return s == "" }); len(given) > 0 {
+			return given, func(err error) error { return fmt.Errorf("--%s: %w", flag, err) }
+		}
+		return configured, func(err error) error { return cfg.Blame("build."+key, err) }
+	}
+	names, blame := from("target", "targets", f.Target, cfg.Build.Targets)
+	for _, name := range names {
 		t, err := targets.Find(name)
 		if err != nil {
-			return b, err
+			return b, blame(err)
 		}
 		b.Targets = append(b.Targets, t)
 	}
-	if b.Vendor, err = vendorOf(f.Vendor); err != nil {
-		return b, err
+	names, blame = from("vendor", "vendor", []string{f.Vendor}, []string{cfg.Build.Vendor})
+	if b.Vendor, err = vendorOf(names[0]); err != nil {
+		return b, blame(err)
 	}
-	for _, text := range f.Requires {
-		d, err := parser.ParseDirective("requires "+text, parser.Options{Lang: source.C})
-		if found, ok := errors.AsType[source.Diagnostics](err); ok {
-			return b, fmt.Errorf("--requires %s: %s", text, found[0].Message)
-		} else if err != nil || d.HasOpaque() {
-			return b, fmt.Errorf("--requires %s: this is no clause of 'requires'", text)
-		}
-		for _, c := range d.Clauses {
-			b.Requires = append(b.Requires, c.String())
-		}
+	names, blame = from("requires", "requires", f.Requires, cfg.Build.Requires)
+	if b.Requires, err = requirementsOf(names); err != nil {
+		return b, blame(err)
 	}
-	if err := b.TargetTrait.UnmarshalText([]byte(cmp.Or(f.TargetTrait, resolve.Always.String()))); err != nil {
-		return b, fmt.Errorf("--target-trait: %w", err)
+	names, blame = from("target-trait", "target-trait", []string{f.TargetTrait}, []string{cmp.Or(cfg.Build.TargetTrait, "always")})
+	if err := b.TargetTrait.UnmarshalText([]byte(names[0])); err != nil {
+		return b, blame(err)
 	}
 	return b, nil
+}
+
+// requirementsOf returns clauses of the requires directive in canonical form.
+func requirementsOf(texts []string) (clauses []string, err error) {
+	for _, text := range texts {
+		d, err := parser.ParseDirective("requires "+text, parser.Options{Lang: source.C})
+		if found, ok := errors.AsType[source.Diagnostics](err); ok {
+			return nil, errors.New(found[0].Message)
+		} else if d.HasOpaque() {
+			return nil, fmt.Errorf("`requires` has no clause `%s`", text)
+		}
+		for _, c := range d.Clauses {
+			clauses = append(clauses, c.String())
+		}
+	}
+	return clauses, nil
 }
 
 // project is the build of the files that share a root and a configuration.
 type project struct {
 	targets *resolve.Catalog
 	build   resolve.Build
-	broken  error // the faults of target files, if they did not stop the build
-	err     error
-	told    bool
+	broken  error // the faults of target files
+	err     error // what is wrong with the build
 }
 
-// projects makes each project's build once. It is safe for parallel use.
+type projectKey struct{ root, config string }
+
+// projects makes each project's build once.
 type projects struct {
 	app   *app
 	flags buildFlags
-	mutex sync.Mutex
-	byDir map[string]*project
+	known memo[projectKey, *project]
+	told  map[string]bool // the faults of target files that have been written
 }
 
 func (a *app) projects(flags buildFlags) *projects {
-	return &projects{app: a, flags: flags, byDir: map[string]*project{}}
+	return &projects{app: a, flags: flags, told: map[string]bool{}}
 }
 
-func (ps *projects) at(root string) *project {
-	ps.mutex.Lock()
-	defer ps.mutex.Unlock()
-	p := ps.byDir[root]
-	if p == nil {
-		p = &project{}
+func (ps *projects) at(root string, cfg *config.Config) *project {
+	p, _ := ps.known.get(projectKey{root, cfg.Path}, func() (*project, error) {
+		p := &project{}
 		p.targets, p.broken = resolve.NewCatalog(ps.app.targetFolders(root)...)
-		p.build, p.err = ps.flags.build(p.targets)
-		ps.byDir[root] = p
-	}
+		p.build, p.err = ps.flags.build(p.targets, cfg)
+		return p, nil
+	})
 	return p
 }
 
+// here returns the project of the working folder.
+func (ps *projects) here() (*project, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	found, err := new(config.Finder).Find(cwd)
+	if err != nil {
+		return nil, err
+	}
+	return ps.at(cmp.Or(found.Root, cwd), found.Config), nil
+}
+
 // of returns the project of a file. It returns nil if the build is wrong, which ends the command at that file.
+// It is safe for parallel use.
 func (ps *projects) of(u *unit) *project {
-	p := ps.at(".")
+	p := ps.at(u.root, u.config)
 	u.then = func() error { return ps.report(p) }
 	if p.err != nil {
 		return nil
@@ -101,14 +132,12 @@ func (ps *projects) of(u *unit) *project {
 
 // report names the project's broken target files, once, and returns what is wrong with its build.
 func (ps *projects) report(p *project) error {
-	if !p.told {
-		for _, err := range faultsOf(p.broken) {
-			if !errors.Is(p.err, err) {
-				ps.app.complain(0, "%v (this file is skipped)", err)
-			}
+	for _, err := range faultsOf(p.broken) {
+		if !ps.told[err.Error()] && !errors.Is(p.err, err) {
+			ps.app.complain(0, "%v (this file is skipped)", err)
 		}
+		ps.told[err.Error()] = true
 	}
-	p.told = true
 	return p.err
 }
 

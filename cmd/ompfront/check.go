@@ -29,10 +29,11 @@ type checkCmd struct {
 // checker is one run of the command.
 type checker struct {
 	*checkCmd
-	app     *app
-	options memo[*config.Config, lint.Options]
-	report  *report.Writer
-	fixed   int
+	app      *app
+	options  memo[*config.Config, lint.Options]
+	projects *projects // for the targets that selectors may name
+	report   *report.Writer
+	fixed    int
 }
 
 func (c *checkCmd) Run(a *app) error {
@@ -47,7 +48,7 @@ func (c *checkCmd) Run(a *app) error {
 	case c.Fix && !c.Diff && slices.Contains(c.Paths, "-"):
 		return errors.New("--fix cannot rewrite standard input; use --diff")
 	}
-	run := &checker{checkCmd: c, app: a, report: report.NewWriter(a.stdout, report.Format(c.Format))}
+	run := &checker{checkCmd: c, app: a, projects: a.projects(buildFlags{}), report: report.NewWriter(a.stdout, report.Format(c.Format))}
 	if err := a.eachFile(&c.inputFlags, job{prepare: run.prepare, work: run.file}); err != nil {
 		return err
 	}
@@ -87,6 +88,7 @@ func (c *checker) file(u *unit) error {
 	if err != nil {
 		return err
 	}
+	opts.Targets = c.projects.at(u.root, u.config).targets
 	result := checked{file: u.file}
 	if result.found, err = lint.Check(c.app.ctx, u.file, opts); err != nil {
 		return err

@@ -199,7 +199,10 @@ func (r *resolver) finishSaved() error {
 	case len(r.Requires) > 0 || r.TargetTrait != "":
 		return errors.New("--requires and --target-trait need the source; give them when the sites are saved")
 	}
-	p := r.projects.at(".")
+	p, err := r.projects.here()
+	if err != nil {
+		return err
+	}
 	o, err := r.options(p)
 	if err := r.announce(p, o.Launch, err); err != nil {
 		return err

@@ -29,17 +29,21 @@ type targetRecord struct {
 }
 
 func (c *targetsCmd) Run(a *app) error {
-	p := a.projects(buildFlags{}).at(".")
+	p, err := a.projects(buildFlags{}).here()
+	if err != nil {
+		return err
+	}
 	for _, err := range faultsOf(p.broken) {
 		a.complain(exitErrors, "%v", err)
 	}
 	targets := p.targets.Targets()
 	if len(c.Names) > 0 {
-		build, err := buildFlags{Target: c.Names}.build(p.targets)
-		if err != nil {
+		targets = make([]*resolve.Target, len(c.Names))
+	}
+	for i, name := range c.Names {
+		if targets[i], err = p.targets.Find(name); err != nil {
 			return err
 		}
-		targets = build.Targets
 	}
 	switch {
 	case c.Format == "json":
