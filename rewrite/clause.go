@@ -2,14 +2,10 @@ package rewrite
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
-	"github.com/ompfront/ompfront/directives"
-	"github.com/ompfront/ompfront/internal/scan"
-	"github.com/ompfront/ompfront/internal/syntax"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -28,67 +24,6 @@ func RemoveClause(r *ast.Region, c *ast.Clause) Edit { return ReplaceClause(r, c
 // ReplaceClause puts other clauses in the place of one in a region's directive, or in one of its variants.
 func ReplaceClause(r *ast.Region, c *ast.Clause, with ...*ast.Clause) Edit {
 	return onDirective(r, func(p *planner, d *directiveEdits) error { return p.replaceClause(d, c, with) })
-}
-
-// ParseClauses reads clauses, such as "default(none) shared(a, b)", for a region's directive.
-// No macro is expanded.
-func ParseClauses(r *ast.Region, text string) ([]*ast.Clause, error) {
-	name := (&ast.Directive{Name: r.Directive.Name, Args: r.Directive.Args}).String() + " "
-	file := source.NewFile("", name+text, cmp.Or(r.Directive.Lang, source.C))
-	tokens := scan.Tokens(nil, file.Text(), 0, file.Lang())
-	pragma := source.Pragma{Span: source.SpanOf(tokens), Written: tokens, Tokens: tokens, Preprocessed: true}
-	d, faults := syntax.Parse(file, &pragma, syntax.Options{})
-	for _, fault := range faults {
-		// A fault in the name says that a required clause is missing, which the directive may have already.
-		if fault.Severity == source.Error && int(fault.Span.Start) >= len(name) {
-			return nil, fmt.Errorf("in %q: %s", text, fault.Message)
-		}
-	}
-	if len(d.Clauses) == 0 || d.Name != r.Directive.Name {
-		return nil, fmt.Errorf("in %q: want clauses of %s", text, r.Directive.Name)
-	}
-	return d.Clauses, nil
-}
-
-// Message returns a message clause whose string, in the given language, holds any text.
-func Message(lang source.Lang, text string) *ast.Clause {
-	literal := quoteC(text)
-	if lang.IsFortran() {
-		literal = quoteFortran(text)
-	}
-	return &ast.Clause{Kind: directives.ClauseMessage, Args: []ast.Node{&ast.Expr{Tokens: scan.Tokens(nil, literal, 0, lang)}}}
-}
-
-func quoteC(text string) string {
-	out := []byte{'"'}
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '\n':
-			out = append(out, `\n`...)
-		case c < ' ' || c == 0x7f:
-			out = fmt.Appendf(out, `\%03o`, c)
-		case c == '"', c == '\\', c == '?' && i > 0 && text[i-1] == '?': // "??" may start a trigraph
-			out = append(out, '\\', c)
-		default:
-			out = append(out, c)
-		}
-	}
-	return string(out) + `"`
-}
-
-func quoteFortran(text string) string {
-	out := []byte{'"'}
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c < ' ' || c == 0x7f:
-			out = fmt.Appendf(out, `"//achar(%d)//"`, c)
-		case c == '"':
-			out = append(out, c, c)
-		default:
-			out = append(out, c)
-		}
-	}
-	return string(out) + `"`
 }
 
 // directiveEdits holds the edits of one directive, which are laid out together.
@@ -180,10 +115,47 @@ func (e *editor) clauseEdits(d *directiveEdits) ([]source.Edit, error) {
 		}
 		splices, floor = append(splices, s), s.span.End
 	}
+	if e.lang == source.FortranFree {
+		var err error
+		if splices, err = e.dropEmptyLines(d, splices); err != nil {
+			return nil, err
+		}
+	}
 	if len(d.added) > 0 {
 		splices = d.withAdded(splices)
 	}
 	return e.fit(e.continuedLike(d.layout), splices, d.inner().End), nil
+}
+
+// dropEmptyLines widens the removals that would leave a free-form continuation line with no text, which
+// compilers refuse. If that is the last line, the "&" that leads to it goes too.
+func (e *editor) dropEmptyLines(d *directiveEdits, splices []splice) ([]splice, error) {
+	end, lastIsGone := d.inner().End, false
+	for i, s := range splices {
+		line, next := e.fortran.Line(e.line(s.span.Start).Start), e.skip(s.span.End, blanks+"&")
+		_, endsLine := e.endsLine(next)
+		if len(s.words) > 0 || e.skip(line.Body.Start, blanks) != s.span.Start || !endsLine ||
+			s.span.End == end && len(d.added) > 0 && len(d.foreign) == 0 {
+			continue
+		}
+		lastIsGone, splices[i].span = s.span.End == end, e.erase(span(line.First, next)).Span
+	}
+	if !lastIsGone {
+		return splices, nil
+	}
+	kept, i := len(d.words)-1, len(splices)
+	for ; i > 0 && len(splices[i-1].words) == 0 && splices[i-1].span.End >= d.words[kept].span.End; i-- {
+		kept, _ = wordAt(d.words, splices[i-1].span.Start)
+		kept--
+	}
+	at := d.words[kept].span.End
+	if i < len(splices) && splices[i].span.Start == at {
+		at, i = splices[i].span.End, i+1
+	}
+	if startsIn(d.foreign, span(at, end)) {
+		return nil, e.errorf(end, "an #if arm would be left with no line to continue the directive")
+	}
+	return slices.Insert(splices, i, splice{span: span(at, e.skip(at, blanks)+1)}), nil
 }
 
 // withAdded puts the new clauses last or, where #if lines may leave that place out, before the first of those.

@@ -1,0 +1,73 @@
+package rewrite
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/syntax"
+	"github.com/ompfront/ompfront/source"
+)
+
+// ParseClauses reads clauses, such as "default(none) shared(a, b)", for a region's directive.
+// No macro is expanded.
+func ParseClauses(r *ast.Region, text string) ([]*ast.Clause, error) {
+	name := (&ast.Directive{Name: r.Directive.Name, Args: r.Directive.Args}).String() + " "
+	file := source.NewFile("", name+text, cmp.Or(r.Directive.Lang, source.C))
+	tokens := scan.Tokens(nil, file.Text(), 0, file.Lang())
+	pragma := source.Pragma{Span: source.SpanOf(tokens), Written: tokens, Tokens: tokens, Preprocessed: true}
+	d, faults := syntax.Parse(file, &pragma, syntax.Options{})
+	for _, fault := range faults {
+		// A fault in the name says that a required clause is missing, which the directive may have already.
+		if fault.Severity == source.Error && int(fault.Span.Start) >= len(name) {
+			return nil, fmt.Errorf("in %q: %s", text, fault.Message)
+		}
+	}
+	if len(d.Clauses) == 0 || d.Name != r.Directive.Name {
+		return nil, fmt.Errorf("in %q: want clauses of %s", text, r.Directive.Name)
+	}
+	return d.Clauses, nil
+}
+
+// Message returns a message clause whose string, in the given language, holds any text.
+func Message(lang source.Lang, text string) *ast.Clause {
+	literal := quoteC(text)
+	if lang.IsFortran() {
+		literal = quoteFortran(text)
+	}
+	return &ast.Clause{Kind: directives.ClauseMessage, Args: []ast.Node{&ast.Expr{Tokens: scan.Tokens(nil, literal, 0, lang)}}}
+}
+
+func quoteC(text string) string {
+	out := []byte{'"'}
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\n':
+			out = append(out, `\n`...)
+		case c < ' ' || c == 0x7f:
+			out = fmt.Appendf(out, `\%03o`, c)
+		case c == '"', c == '\\', c == '?' && i > 0 && text[i-1] == '?': // "??" may start a trigraph
+			out = append(out, '\\', c)
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(out) + `"`
+}
+
+func quoteFortran(text string) string {
+	out := []byte{'"'}
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c < ' ' || c == 0x7f:
+			out = fmt.Appendf(out, `"//achar(%d)//"`, c)
+		case c == '"':
+			out = append(out, c, c)
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(out) + `"`
+}
