@@ -215,6 +215,10 @@ func (p *parser) startsDeclaration(ts tokens, place place) (specifiers, bool) {
 	if c := ts.code(0); c != cName && c != cKeyword && c != cScope && c != '~' {
 		return specifiers{}, false
 	}
+	if second := ts.code(1); ts[0].code == cName && p.level == inBlock && place != asParameter &&
+		(second == '=' || second == cSign || second == '[' || second == '.' || second == cArrow) {
+		return specifiers{}, false
+	}
 	spec := p.specifiers(ts, place)
 	if place == asParameter {
 		return spec, spec.typed

@@ -66,8 +66,11 @@ func isSplicedPragma(text string, at int) bool {
 // hasAttribute reports whether the text holds "omp::", or the "omp:" of a using-prefix.
 func hasAttribute(text string) bool {
 	for at := range places(text, ':') {
-		if before := strings.TrimRight(text[:at], " \t\r\n\\_"); strings.HasSuffix(before, "omp") &&
-			(len(before) == len("omp") || before[len(before)-4] == '_' || !scan.IsNameByte(before[len(before)-4])) {
+		for at > 0 && (text[at-1] <= ' ' || text[at-1] == '_' || text[at-1] == '\\') {
+			at--
+		}
+		if before, found := strings.CutSuffix(text[:at], "omp"); found &&
+			(before == "" || before[len(before)-1] == '_' || !scan.IsNameByte(before[len(before)-1])) {
 			return true
 		}
 	}

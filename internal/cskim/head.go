@@ -8,14 +8,15 @@ import (
 
 // head is a statement's own tokens while they are gathered in the parser's buffer.
 type head struct {
-	stmt   *host.Stmt
-	base   int  // where its tokens start in the buffer
-	start  int  // where they start after any "template <...>"
-	opens  int  // where its open brackets start
-	braces int  // how many of those are braces
-	gaps   int  // the lexer's count at its first token
-	joined bool // its text does not give its tokens
-	plain  bool // it is past the point where a brace could open a function or a class
+	stmt     *host.Stmt
+	base     int  // where its tokens start in the buffer
+	start    int  // where they start after any "template <...>"
+	opens    int  // where its open brackets start
+	braces   int  // how many of those are braces
+	gaps     int  // the lexer's count at its first token
+	joined   bool // its text does not give its tokens
+	operands bool // the parentheses that open next need no tokens, unless they seem to declare something
+	plain    bool // it is past the point where a brace could open a function or a class
 }
 
 func (p *parser) beginHead(s *host.Stmt) head {
@@ -60,11 +61,17 @@ func (p *parser) joined(ts tokens) []source.Token {
 // collect gathers tokens until, outside brackets, one with the code until is next, or one that cannot go on
 // the head. For ')' and '}' it ends after the brackets that open at the next token.
 func (p *parser) collect(h *head, until code) {
-	for questions := 0; ; {
+	for questions, semicolons := 0, 0; ; {
 		outside := len(p.opens) == h.opens
 		switch c := p.tok.code; c {
 		case '(', '[':
-			p.openBracket()
+			if c == '(' && outside && h.operands {
+				p.opens = append(p.opens, int32(len(p.buf)))
+				p.skipExpression(true)
+			} else {
+				p.openBracket()
+			}
+			h.operands = false
 		case '{':
 			if outside && until != '}' {
 				return
@@ -82,7 +89,7 @@ func (p *parser) collect(h *head, until code) {
 			}
 		case '=':
 			if outside && until == ';' && p.head(h).word(len(p.head(h))-1) != scan.KwOperator && !p.head(h).startsAlias() {
-				p.skipExpression()
+				p.skipExpression(false)
 			} else {
 				p.take()
 			}
@@ -94,7 +101,10 @@ func (p *parser) collect(h *head, until code) {
 			if outside && (c == ';' || until == ':' && questions == 0) {
 				return
 			}
-			if p.take(); outside {
+			if c == ';' && h.stmt.Kind == host.For && len(p.opens) == h.opens+1 {
+				semicolons++
+				p.skipExpression(semicolons == 2)
+			} else if p.take(); outside {
 				questions--
 			}
 		case cKeyword:

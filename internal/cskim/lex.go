@@ -80,24 +80,8 @@ func (p *parser) fetch() {
 
 // lex reads on in the text. It returns false if it made no token but perhaps some for the queue.
 func (p *parser) lex() bool {
-	text, i := p.text, p.pos
-	var flags source.TokenFlags
-	for ; i < len(text); i++ {
-		if c := text[i]; c == ' ' {
-			flags = source.Spaced
-		} else if c == '\n' {
-			flags, p.lineStart = source.Spaced, true
-		} else if c > ' ' && c != '/' && c != '\\' && c != scan.BOM[0] {
-			break
-		} else if next, spaced := scan.SkipBlanks(text, i, false); next > i {
-			if i = next - 1; spaced {
-				flags = source.Spaced
-			}
-		} else {
-			break
-		}
-	}
-	t := &p.tok
+	text, t := p.text, &p.tok
+	i, flags := p.skipBlanks()
 	if i == len(text) {
 		p.pos, p.held = i, cEnd
 		*t = token{code: cEnd, span: source.Span{Start: source.Pos(i), End: source.Pos(i)}}
@@ -106,23 +90,50 @@ func (p *parser) lex() bool {
 	t.text, p.pos, t.kind = scan.CToken(text, i)
 	t.span, t.flags = source.Span{Start: source.Pos(i), End: source.Pos(p.pos)}, flags
 	t.classify(p.cpp)
-	if t.code == '#' && p.lineStart {
-		p.hashLine(i)
-		return false
-	}
-	if t.kind == source.Invalid && isWideBlank(t.text) {
-		return false
-	}
-	p.lineStart = false
 	switch t.code {
 	case cName:
+		p.lineStart = false
 		return p.quiet || p.pp.Shape(t.text)&pp.MakesDirective == 0 || !p.expand()
-	case cKeyword:
-		return t.word != scan.KwPragma || !p.pragmaOperator()
-	case '[':
-		return !p.attribute()
+	case '#':
+		if p.lineStart {
+			p.hashLine(i)
+			return false
+		}
+	case cLiteral:
+		if t.kind == source.Invalid && isWideBlank(t.text) {
+			return false
+		}
 	}
-	return true
+	p.lineStart = false
+	return (t.word != scan.KwPragma || !p.pragmaOperator()) && (t.code != '[' || !p.attribute())
+}
+
+// skipBlanks returns the place of the next token in the text, and its flags.
+func (p *parser) skipBlanks() (i int, flags source.TokenFlags) {
+	const indent = "        "
+	text := p.text
+	for i = p.pos; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == ' ':
+		case c > ' ' && c != '/' && c != '\\' && c != scan.BOM[0]:
+			return i, flags
+		case c == '\n':
+			p.lineStart = true
+			for i+len(indent) < len(text) && text[i+1:i+1+len(indent)] == indent {
+				i += len(indent)
+			}
+		default:
+			next, spaced := scan.SkipBlanks(text, i, false)
+			if next == i {
+				return i, flags
+			}
+			if i = next - 1; !spaced {
+				continue
+			}
+		}
+		flags = source.Spaced
+	}
+	return i, flags
 }
 
 // hashLine reads the "#" line at start, and any dead text after it.

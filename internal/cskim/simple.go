@@ -120,6 +120,7 @@ func (p *parser) macroStatement(h *head) bool {
 	name := p.buf[h.base]
 	called := p.tok.code == '('
 	if called {
+		h.operands = p.level == inBlock
 		p.collect(h, ')')
 	}
 	if len(p.opens) > h.opens || !p.endsMacro(&name, called) {

@@ -2,6 +2,7 @@ package cskim
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/scan"
@@ -11,9 +12,9 @@ import (
 // Much text needs no tokens. The functions here pass over it byte by byte, and give up, with no effect, at
 // anything that the parser must see.
 
-func byteSet(members string) (set [256]bool) {
+func byteSet(members string) (set [256]uint8) {
 	for i := range len(members) {
-		set[members[i]] = true
+		set[members[i]] = 1
 	}
 	return set
 }
@@ -24,8 +25,14 @@ var (
 )
 
 // nextStop returns the place of the first byte of the set from i on, or the text's length.
-func nextStop(text string, i int, stops *[256]bool) int {
-	for i < len(text) && !stops[text[i]] {
+func nextStop(text string, i int, stops *[256]uint8) int {
+	for ; i+8 <= len(text); i += 8 {
+		t := text[i : i+8]
+		if stops[t[0]]|stops[t[1]]|stops[t[2]]|stops[t[3]]|stops[t[4]]|stops[t[5]]|stops[t[6]]|stops[t[7]] != 0 {
+			break
+		}
+	}
+	for i < len(text) && stops[text[i]] == 0 {
 		i++
 	}
 	return i
@@ -139,14 +146,14 @@ func mayBeDigraph(text string, i int) bool {
 }
 
 // skipExpression takes the next token, and then as one token all that follows up to a semicolon or comma
-// outside brackets. If the token opens a bracket, it is all that the bracket holds.
-func (p *parser) skipExpression() {
+// outside brackets or, with toBracket, up to the parenthesis that closes around it.
+func (p *parser) skipExpression(toBracket bool) {
 	end := -1
 	if p.pos >= p.unskippable && p.maySkip() {
-		end = p.endOfExpression(p.tok.code == '(')
+		end = p.endOfExpression(toBracket)
 	}
 	start, spaced := scan.SkipBlanks(p.text, p.pos, true)
-	if end <= start {
+	if end <= start || toBracket && p.tok.code == '(' && mayDeclare(p.text[start:end]) {
 		p.take()
 		return
 	}
@@ -156,6 +163,16 @@ func (p *parser) skipExpression() {
 	}
 	p.takenGaps, p.pos, p.tok.span.End = p.gaps, end, source.Pos(end)
 	p.advance()
+}
+
+// mayDeclare reports whether the text in some parentheses may be a declarator, or a declaration with its "=".
+func mayDeclare(text string) bool {
+	for at := range places(text, '=') {
+		if at == 0 || strings.IndexByte("=!<>", text[at-1]) < 0 && !strings.HasPrefix(text[at:], "==") {
+			return true
+		}
+	}
+	return text[0] == '*' || text[0] == '&'
 }
 
 // endOfExpression returns the end of the last token that skipExpression may pass, or -1.

@@ -129,9 +129,7 @@ func (p *parser) braces(inner level) {
 		p.cut()
 	}
 	p.advance()
-	if outer != inBlock {
-		p.forgetChoices()
-	}
+	p.forgetChoices()
 }
 
 // body reads the statement that a head governs, after any directives and labels. If it stands in an arm that
@@ -203,6 +201,7 @@ func (p *parser) control(s *host.Stmt) {
 		p.border(s)
 	}
 	if open := len(p.buf) - h.base; p.tok.code == '(' {
+		h.operands = keyword != scan.KwFor && keyword != scan.KwCatch
 		p.collect(&h, ')')
 		if ts := p.head(&h); ts[open].match > 0 {
 			p.declareInControl(s, keyword, ts.inside(open))

@@ -2,15 +2,25 @@ package scan
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ompfront/ompfront/source"
 )
 
 // CToken reads the C or C++ token that starts at i, where no blank stands. Its spelling lacks any splices.
 func CToken(text string, i int) (spelling string, end int, kind source.TokenKind) {
-	if classes[text[i]]&alone != 0 {
+	// Most tokens are brackets and plain names.
+	if class := classes[text[i]]; class&alone != 0 {
 		return text[i : i+1], i + 1, source.Punct
+	} else if class&letter != 0 {
+		if end = endOfRun(text, i+1, letter|digit); end < len(text) && text[end] < utf8.RuneSelf && text[end] != '\\' && !isQuote(text[end]) {
+			return text[i:end], end, source.Ident
+		}
 	}
+	return anyToken(text, i)
+}
+
+func anyToken(text string, i int) (spelling string, end int, kind source.TokenKind) {
 	end, kind = unsplicedToken(text, i)
 	spelling = text[i:end]
 	if end < len(text) && text[end] == '\\' {
