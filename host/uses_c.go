@@ -8,9 +8,6 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// usualTokens is enough for nearly every statement, so that its tokens need no allocation.
-const usualTokens = 64
-
 // hasCExpressions reports whether the statement's Head may hold any.
 func (s *Stmt) hasCExpressions() bool {
 	switch s.Kind {
@@ -26,22 +23,18 @@ func (s *Stmt) hasCExpressions() bool {
 }
 
 func (s *Stmt) cUses(expr []source.Token) []Use {
-	var tokens [usualTokens]source.Token
-	var facts [usualTokens]cFact
 	var decls []*Decl
 	if expr == nil {
 		if !s.hasCExpressions() {
 			return nil
 		}
-		if expr, decls = s.Joined, s.Decls; expr == nil {
-			expr = scan.Tokens(tokens[:0], s.Scope.File.Source.Slice(s.Head), s.Head.Start, source.CPP)
-		}
+		expr, decls = s.Tokens(), s.Decls
 	}
 	opaque := s.Kind == Opaque
 	if expanded := s.expandedC(expr); expanded != nil {
 		expr, opaque = expanded, false
 	}
-	r := cUseReader{cText: s.readC(expr, facts[:]), decls: decls, updated: -1}
+	r := cUseReader{cText: s.readC(expr), decls: decls, updated: -1}
 	if opaque {
 		r.unsureTo = len(expr)
 	}

@@ -10,7 +10,7 @@ func (s *Stmt) cCalls() []Call {
 	if !s.hasCExpressions() || s.Joined == nil && !strings.Contains(s.Scope.File.Source.Slice(s.Head), "(") {
 		return nil
 	}
-	c := s.readC(s.Tokens(), nil)
+	c := s.readC(s.Tokens())
 	var calls []Call
 	objects := map[int]int{} // where the object starts, for each method's name
 	decls := s.Decls

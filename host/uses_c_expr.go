@@ -22,13 +22,10 @@ type cFact struct {
 	name  bool // a name that is no keyword
 }
 
-// readC matches the brackets of tokens. It uses the memory of facts if that is enough.
-func (s *Stmt) readC(tokens []source.Token, facts []cFact) cText {
+// readC matches the brackets of tokens.
+func (s *Stmt) readC(tokens []source.Token) cText {
 	cpp := s.Lang() == source.CPP
-	if len(tokens) > cap(facts) {
-		facts = make([]cFact, len(tokens))
-	}
-	facts = facts[:len(tokens)]
+	facts := make([]cFact, len(tokens))
 	open := int32(-1)
 	for i := range tokens {
 		t, f := &tokens[i], &facts[i]

@@ -3,7 +3,7 @@ package host
 import "github.com/ompfront/ompfront/source"
 
 func (s *Stmt) cLoop() Loop {
-	c := s.readC(s.Tokens(), nil)
+	c := s.readC(s.Tokens())
 	open := c.find(0, len(c.tokens), '(')
 	start, end := open+1, c.mate(open)
 	var l Loop

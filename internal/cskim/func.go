@@ -51,9 +51,12 @@ func (p *parser) initializers(h *head, from int) {
 	for p.tok.code == '{' {
 		ts := p.head(h)
 		n := len(ts) - 1
-		c := ts[n].code
-		if !(constructs && (c == cName || c == '>' || c == cShift) || ts.word(n) == scan.KwRequires ||
-			c == ')' && ts.word(n+int(ts[n].match)-1) == scan.KwRequires && ts.word(n+int(ts[n].match)-2) == scan.KwRequires) {
+		c := ts.code(n)
+		member := constructs && (c == cName || c == '>' || c == cShift)
+		if c == ')' {
+			n = ts.opener(n) - 1
+		}
+		if requirements := ts.word(n) == scan.KwRequires && (c != ')' || ts.word(n-1) == scan.KwRequires); !member && !requirements {
 			return
 		}
 		p.collect(h, '}')

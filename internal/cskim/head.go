@@ -212,15 +212,16 @@ func (p *parser) nestedCode(h *head) bool {
 	}
 	last := ts.code(n - 1)
 	inList := len(p.opens) > h.opens && p.buf[p.opens[len(p.opens)-1]].code == '{'
-	if last == '=' || inList && last != ')' || !p.holdsStatements() {
+	expression := last == '(' && ts.wantsOperand(n-1)
+	if !expression && (last == '=' || inList && last != ')' || !p.holdsStatements()) {
 		return false
 	}
-	if open := n - 1 + int(ts[n-1].match); last == ')' && open > 0 && ts.code(open-1) == cName {
+	if open := ts.opener(n - 1); last == ')' && ts.code(open-1) == cName {
 		p.lambda(h, open-1, open) // a macro stands for the captures
 		return true
 	}
 	braces := p.tok
-	if last == '(' && ts.code(n-2) != cName {
+	if last == '(' && ts.code(n-2) != cName { // a statement expression
 		p.nested(p.block)
 	} else {
 		p.begin(host.Opaque).Partial = true
@@ -264,12 +265,12 @@ func (ts tokens) lambdaStart() int {
 	for i, steps := len(ts)-1, 0; i >= 0 && steps < maxGuess; i, steps = i-1, steps+1 {
 		switch ts[i].code {
 		case ']':
-			if i += int(ts[i].match); ts[i].code == '[' && ts.wantsOperand(i) {
+			if i = ts.opener(i); ts[i].code == '[' && ts.wantsOperand(i) {
 				return i
 			}
 			return -1
 		case ')':
-			i += int(ts[i].match)
+			i = ts.opener(i)
 		case '>':
 			angles++
 		case cShift:

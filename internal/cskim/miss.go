@@ -36,7 +36,7 @@ func missOf(words []source.Token, beforeLoop func() bool) (miss host.Miss, found
 		return ignored(span, fmt.Sprintf("`%s` stands before `omp`", text), "write `omp` first", "omp"), true
 	case omp > 0 && directiveWords(words) > 0:
 		return ignored(words[omp].Span, "`omp` is not its first word", "", ""), true
-	case (lower == "openmp" || lower == "open_mp" || suggest.Distance(lower, "omp") <= 1 || lower == "mop") && directiveWords(words[1:]) > 0:
+	case (lower == "openmp" || lower == "open_mp" || suggest.Distance(lower, "omp") <= 1 || lower == "mop") && directiveWords(lowered(words[1:])) > 0:
 		return ignored(first.Span, fmt.Sprintf("it starts with `%s`, not `omp`", text), "write `omp`", "omp"), true
 	case strings.HasPrefix(text, "omp") && directiveWords([]source.Token{{Text: glued}}) > 0:
 		return ignored(first.Span, "no blank follows `omp`", "add a blank", "omp "+glued), true
@@ -64,6 +64,15 @@ func lacksOMP(words []source.Token, beforeLoop func() bool) bool {
 		return next != "point"
 	}
 	return true
+}
+
+// lowered returns the first of the words in lower case.
+func lowered(words []source.Token) []source.Token {
+	words = slices.Clone(words[:min(len(words), 3)])
+	for i := range words {
+		words[i].Text = strings.ToLower(words[i].Text)
+	}
+	return words
 }
 
 // directiveWords returns how many of the words make a directive's name.

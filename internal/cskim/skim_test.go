@@ -18,7 +18,7 @@ func skim(tb testing.TB, name, text string, opts Options) (*host.File, source.Di
 
 // TestTrees compares the tree of each file with its listing.
 func TestTrees(t *testing.T) {
-	golden.Run(t, "testdata/*.txtar", func(t *testing.T, c golden.Case) map[string]string {
+	golden.Run(t, "../../testdata/c/*.txtar", func(t *testing.T, c golden.Case) map[string]string {
 		listings := map[string]string{}
 		for _, name := range c.Names {
 			file, diagnostics := skim(t, name, string(c.FS[name].Data), Options{})

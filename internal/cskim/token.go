@@ -103,6 +103,14 @@ func (ts tokens) word(i int) scan.Keyword {
 // after returns the index after the token at i, or after the brackets that it opens.
 func (ts tokens) after(i int) int { return min(i+int(max(ts[i].match, 0))+1, len(ts)) }
 
+// opener returns the index of the bracket that the one at i closes, or else i.
+func (ts tokens) opener(i int) int {
+	if ts.code(i) == cEnd {
+		return i
+	}
+	return max(i+int(min(ts[i].match, 0)), 0)
+}
+
 // inside returns the tokens between the bracket at i and its match.
 func (ts tokens) inside(i int) tokens { return ts[i+1 : max(i+1, ts.after(i)-1)] }
 

@@ -1,0 +1,99 @@
+package fuzz
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/lexer"
+	"github.com/ompfront/ompfront/parser"
+	"github.com/ompfront/ompfront/source"
+)
+
+func FuzzCFile(f *testing.F)   { fuzzCFile(f, source.C) }
+func FuzzCPPFile(f *testing.F) { fuzzCFile(f, source.CPP) }
+
+// fuzzCFile checks that spans nest and lie in the file, that every question about a statement has an answer,
+// and that leaving out code with no OpenMP loses no directive.
+func fuzzCFile(f *testing.F, lang source.Lang) {
+	addCases(f, "../testdata/c/*.txtar")
+	f.Fuzz(func(t *testing.T, text []byte) {
+		whole, _ := parser.ParseFile("a", text, parser.Options{Lang: lang})
+		all := source.Span{End: source.Pos(len(whole.Source.Text()))}
+		for s := range whole.Host.Stmts.All() {
+			checkStmt(t, s, all)
+		}
+		for _, d := range whole.Diagnostics {
+			checkSpan(t, "a diagnostic", d.Span, all)
+		}
+		for p := range lexer.Directives(whole.Source) {
+			checkSpan(t, "a directive", p.Span, all)
+			checkSpan(t, "a directive's tokens", source.SpanOf(p.Written), p.Span)
+		}
+		for comment := range lexer.Comments(whole.Source) {
+			checkSpan(t, "a comment", comment, all)
+		}
+		quick, _ := parser.ParseFile("a", text, parser.Options{Lang: lang, OnlyOpenMP: true})
+		if got, want := openMPIn(quick), openMPIn(whole); !slices.Equal(got, want) {
+			t.Errorf("with OnlyOpenMP there is %v, but without it %v", got, want)
+		}
+	})
+}
+
+// addCases seeds a target with the input files of golden cases.
+func addCases(f *testing.F, pattern string) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if filepath.Dir(file.Name) == "." {
+				f.Add(file.Data)
+			}
+		}
+	}
+}
+
+// openMPIn lists the places of a file's directives and near misses.
+func openMPIn(f *ast.File) (places []string) {
+	for r := range f.All() {
+		places = append(places, fmt.Sprint("directive ", r.Stmt.Span))
+	}
+	for _, miss := range f.Host.Misses {
+		places = append(places, fmt.Sprint("miss ", miss.Span))
+	}
+	return places
+}
+
+func checkStmt(t *testing.T, s *host.Stmt, file source.Span) {
+	if s.Parent != nil {
+		file = s.Parent.Span
+	}
+	checkSpan(t, "a statement", s.Span, file)
+	checkSpan(t, "a head", s.Head, s.Span)
+	for _, d := range s.Decls {
+		checkSpan(t, "a declaration", d.Span, s.Span)
+	}
+	for _, use := range s.Uses() {
+		checkSpan(t, "a use", use.Span, s.Span)
+	}
+	for _, call := range s.Calls() {
+		checkSpan(t, "a call", call.Span, s.Span)
+	}
+	checkSpan(t, "a counter", s.Loop().Var.Span, s.Span)
+	checkSpan(t, "a jump's labels", source.SpanOf(s.Targets()), s.Span)
+}
+
+func checkSpan(t *testing.T, what string, span, outer source.Span) {
+	t.Helper()
+	if !span.IsZero() && (span.Start > span.End || !outer.Contains(span)) {
+		t.Fatalf("%s at %v lies outside %v", what, span, outer)
+	}
+}
