@@ -42,7 +42,7 @@ func BenchmarkGrowth(b *testing.B) {
 				b.ReportAllocs()
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					skim(c.file, text, Options{})
+					_, _ = skim(c.file, text, Options{})
 				}
 			})
 		}

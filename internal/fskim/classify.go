@@ -70,8 +70,9 @@ func (c *classifier) statement(it *item) {
 	case f.words == "module procedure" && c.interfaces > 0:
 		it.form = procedureList
 	}
-	c.inUnit = !(f.role == closes && f.construct == program || f.kind == host.Contains ||
-		f.role == opens && f.construct == interfaceBlock)
+	beforeProcedure := f.role == closes && f.construct == program || f.kind == host.Contains ||
+		f.role == opens && f.construct == interfaceBlock
+	c.inUnit = !beforeProcedure
 }
 
 // find sets the form of a statement that has no label and no construct name.

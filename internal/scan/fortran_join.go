@@ -75,12 +75,16 @@ func (j *Joiner) Add(f *Fortran, l *FortranLine) (comment source.Span) {
 	return comment
 }
 
+var startsCommentOrLiteral = [256]bool{'!': true, '/': true, '"': true, '\'': true, 'h': true, 'H': true}
+
 // commentStart returns where the comment starts in a line's body, or the body's length.
 func (j *Joiner) commentStart(text string) int {
 	comments := true
 	for i := 0; i < len(text); i++ {
+		for i < len(text)-1 && !startsCommentOrLiteral[text[i]] {
+			i++
+		}
 		switch c := text[i]; {
-		case c > '/' && c|0x20 != 'h', c == ' ':
 		case j.quote != 0:
 			if c == j.quote {
 				j.quote = 0
@@ -96,7 +100,7 @@ func (j *Joiner) commentStart(text string) int {
 					i += n + 3
 				}
 			}
-		case j.code && c > '/':
+		case j.code:
 			i += hollerithLength(text, i)
 		}
 	}

@@ -18,12 +18,15 @@ func fortranTokens(dst []source.Token, text string, base source.Pos, holleriths 
 	for i := 0; i < len(text); {
 		c, end, kind := text[i], i+1, source.Punct
 		switch {
+		case isFortranLetter(c):
+			end, kind = endOfRun(text, end, letter|digit), source.Ident
+			if next := byteAt(text, end); next > 'z' || isQuote(next) {
+				end, kind = fortranWord(text, i)
+			}
+		case c == '(' || c == ')' || c == ',':
 		case c <= ' ', c == '\\' && end < len(text) && text[end] <= ' ':
 			i, flags = i+1, source.Spaced
 			continue
-		case isFortranLetter(c):
-			end, kind = fortranWord(text, i)
-		case c == '(' || c == ')' || c == ',':
 		case c == '!':
 			return dst
 		case isFortranDigit(c), c == '.' && end < len(text) && isFortranDigit(text[end]):
@@ -48,7 +51,9 @@ func fortranTokens(dst []source.Token, text string, base source.Pos, holleriths 
 		case c > '~':
 			end, kind = otherToken(text, i)
 		}
-		dst = append(dst, source.Token{Text: text[i:end], Span: spanAt(base, i, end), Kind: kind, Flags: flags})
+		dst = append(dst, source.Token{}) // filled in place, which spares a copy
+		t := &dst[len(dst)-1]
+		t.Text, t.Span, t.Kind, t.Flags = text[i:end], spanAt(base, i, end), kind, flags
 		i, flags = end, 0
 	}
 	return dst
