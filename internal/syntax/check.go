@@ -15,7 +15,7 @@ func (r *reader) check() {
 	partial := len(d.Clauses) > 0 && r.checkClauses()
 	for _, k := range d.Name.Leaves() {
 		for g := range k.Groups() {
-			r.checkGroup(g, partial || d.Name.IsEnd())
+			r.checkGroup(k, g, partial || d.Name.IsEnd())
 		}
 	}
 	r.checkArguments(partial)
@@ -114,14 +114,14 @@ func overlap(a, b *ast.Clause) bool {
 	return ofA == ofB || ofA == "" || ofB == "" || ofA == "all" || ofB == "all"
 }
 
-func (r *reader) checkGroup(g directives.Group, partial bool) {
+func (r *reader) checkGroup(leaf directives.Kind, g directives.Group, partial bool) {
 	var first *ast.Clause
 	for _, c := range r.d.Clauses {
 		switch {
 		case !g.Has(c.Kind):
 		case first == nil:
 			first = c
-		case g.Exclusive && c.Kind != first.Kind && r.reaches(first, g) && r.reaches(c, g):
+		case g.Exclusive && c.Kind != first.Kind && r.reaches(first, leaf) && r.reaches(c, leaf):
 			r.again(codes.ExclusiveClauses, c.NameSpan, first.NameSpan, "`%s` cannot be used with `%s`", c.Kind, first.Kind)
 		}
 	}
@@ -130,16 +130,9 @@ func (r *reader) checkGroup(g directives.Group, partial bool) {
 	}
 }
 
-// reaches reports whether a clause applies to a leaf that takes the whole group, and not only to other leaves.
-func (r *reader) reaches(c *ast.Clause, g directives.Group) bool {
-	name := r.d.Name
-	if named := c.DirectiveName(); !named.IsZero() {
-		name = named
-	}
-	members := slices.Collect(g.Clauses())
-	return slices.ContainsFunc(name.LeavesFor(c.Kind), func(k directives.Kind) bool {
-		return !slices.ContainsFunc(members, func(m directives.ClauseKind) bool { return !k.Allows(m) })
-	})
+// reaches reports whether a clause applies to a leaf of the directive, and not only to others.
+func (r *reader) reaches(c *ast.Clause, leaf directives.Kind) bool {
+	return slices.Contains(cmp.Or(c.DirectiveName(), r.d.Name).LeavesFor(c.Kind), leaf)
 }
 
 // checkArguments holds the rules that tie a directive's clauses to its argument or to their order.
