@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/ompfront/ompfront/internal/consteval"
 	"github.com/ompfront/ompfront/internal/limit"
@@ -59,7 +60,12 @@ func (at place) lookup(name string) []*Decl {
 	if at.scope == nil {
 		return nil
 	}
-	return slices.DeleteFunc(at.scope.LookupAll(name, at.pos), func(d *Decl) bool { return at.cond.Excludes(condOf(d)) })
+	return at.compiled(at.scope.LookupAll(name, at.pos))
+}
+
+// compiled drops the declarations of #if arms that exclude the place.
+func (at place) compiled(decls []*Decl) []*Decl {
+	return slices.DeleteFunc(decls, func(d *Decl) bool { return at.cond.Excludes(condOf(d)) })
 }
 
 func condOf(d *Decl) *Cond {
@@ -82,6 +88,11 @@ func (e *evaluator) name(name string, at place) consteval.Value {
 	if len(decls) == 0 || decls[0].Kind == Imported {
 		return undeclared(name, at.lang)
 	}
+	return e.agreed(name, decls)
+}
+
+// agreed returns the value that all the declarations give a name.
+func (e *evaluator) agreed(name string, decls []*Decl) consteval.Value {
 	v := e.decl(decls[0])
 	for i, d := range decls[1:] {
 		other := e.decl(d)
@@ -110,9 +121,9 @@ func undeclared(name string, lang source.Lang) consteval.Value {
 func (e *evaluator) member(name, base string, at place) consteval.Value {
 	kind := e.name(base, at).Kind
 	rest := strings.ToLower(name[len(base):])
-	if inner, qualified := strings.CutPrefix(name[len(base):], "::"); qualified && kind != consteval.Dependent {
-		if decls := at.lookup(inner); len(decls) == 1 && qualifies(base, decls[0]) {
-			return e.decl(decls[0])
+	if strings.HasPrefix(rest, "::") && kind != consteval.Dependent {
+		if decls := at.lookupQualified(name); len(decls) > 0 {
+			return e.agreed(name, decls)
 		}
 		kind = consteval.Unknown
 	}
@@ -122,12 +133,36 @@ func (e *evaluator) member(name, base string, at place) consteval.Value {
 	return consteval.Needing(kind, name)
 }
 
-// qualifies reports whether name is that of the enumeration, class or namespace that holds d.
-func qualifies(name string, d *Decl) bool {
-	if d.Scope.Stmt != nil && d.Scope.Stmt.Name == name {
-		return true
+// lookupQualified returns the declarations of b in the file's namespaces, classes and enumerations that are
+// called a, for a name that ends with "a::b".
+func (at place) lookupQualified(name string) (decls []*Decl) {
+	if at.scope == nil {
+		return nil
 	}
-	return d.Kind == Enumerator && d.Stmt != nil && len(d.Stmt.Decls) > 0 && d.Stmt.Decls[0].Name == name
+	parts := strings.Split(name, "::")
+	for _, scope := range at.scope.File.evaluated.unitsOf(at.scope.File)[parts[len(parts)-2]] {
+		decls = scope.appendOwn(decls, parts[len(parts)-1], at.pos)
+	}
+	return at.compiled(decls)
+}
+
+// evaluated is what evaluations in a file have worked out so far.
+type evaluated struct {
+	values sync.Map // a consteval.Value for each *Decl
+	once   sync.Once
+	units  map[string][]*Scope
+}
+
+func (e *evaluated) unitsOf(f *File) map[string][]*Scope {
+	e.once.Do(func() {
+		e.units = map[string][]*Scope{}
+		for s := range f.Stmts.All() {
+			if s.Kind == Unit && s.Scope.Stmt == s { // a namespace that is opened again has its first scope
+				e.units[s.Name] = append(e.units[s.Name], s.Scope)
+			}
+		}
+	})
+	return e.units
 }
 
 func (e *evaluator) call(name string, args []consteval.Value, at place) (v consteval.Value, ok bool) {
@@ -157,11 +192,7 @@ func mayFold(d *Decl, lang source.Lang) bool {
 
 // decl returns the value of a declared name, and remembers it.
 func (e *evaluator) decl(d *Decl) consteval.Value {
-	shared := &d.Scope.File.values
-	if v, ok := shared.Load(d); ok && e.given == nil {
-		return v.(consteval.Value)
-	}
-	if v, ok := e.known[d]; ok {
+	if v, ok := e.recall(d); ok {
 		return v
 	}
 	v := consteval.Needing(consteval.Unknown, d.Name)
@@ -176,9 +207,17 @@ func (e *evaluator) decl(d *Decl) consteval.Value {
 	v = e.compute(d)
 	e.depth--
 	if e.known[d] = v; e.given == nil {
-		shared.Store(d, v)
+		d.Scope.File.evaluated.values.Store(d, v)
 	}
 	return v
+}
+
+func (e *evaluator) recall(d *Decl) (v consteval.Value, ok bool) {
+	if shared, ok := d.Scope.File.evaluated.values.Load(d); ok && e.given == nil {
+		return shared.(consteval.Value), true
+	}
+	v, ok = e.known[d]
+	return v, ok
 }
 
 func (e *evaluator) compute(d *Decl) consteval.Value {
@@ -221,21 +260,35 @@ func mayHide(s *Scope) bool {
 	return false
 }
 
-// implicitEnumerator counts on from the last enumerator that has an initializer.
+// implicitEnumerator counts on from the enumerator before, unless an #if or a macro may hide some.
 func (e *evaluator) implicitEnumerator(d *Decl) consteval.Value {
-	name, steps := d.Name, int64(0)
-	for ; d.Init.IsZero() && d.Previous != nil; d = d.Previous {
-		steps++
+	gap := source.Span{Start: d.Span.Start, End: d.Span.Start}
+	if d.Previous != nil {
+		gap.Start = d.Previous.Span.End
+	} else if d.Stmt != nil {
+		gap.Start = d.Stmt.Span.Start
 	}
-	if d.Stmt != nil && holdsPreprocessorLine(d.Scope.File.Source.Slice(d.Stmt.Span)) {
-		return consteval.Needing(consteval.Unknown, name)
+	if file := d.Scope.File; holdsPreprocessorLine(file.Source.Slice(gap)) || d.Stmt != nil && d.Stmt.Partial ||
+		file.Macros != nil && file.Macros.Has(d.Name) {
+		return consteval.Needing(consteval.Unknown, d.Name)
 	}
-	if d.Init.IsZero() {
-		return consteval.Int(steps)
+	if d.Previous == nil {
+		return consteval.Int(0)
 	}
-	v := e.decl(d)
+	// Going forward through those not yet known keeps a long list from being a deep recursion.
+	var earlier []*Decl
+	for p := d.Previous; p != nil; p = p.Previous {
+		if _, known := e.recall(p); known {
+			break
+		}
+		earlier = append(earlier, p)
+	}
+	for _, p := range slices.Backward(earlier) {
+		e.decl(p)
+	}
+	v := e.decl(d.Previous)
 	if v.Kind == consteval.Constant {
-		v.Int = new(big.Int).Add(v.Int, big.NewInt(steps))
+		v.Int = new(big.Int).Add(v.Int, big.NewInt(1))
 	}
 	return v
 }

@@ -1,10 +1,6 @@
 package host
 
-import (
-	"sync"
-
-	"github.com/ompfront/ompfront/source"
-)
+import "github.com/ompfront/ompfront/source"
 
 // File is the skimmed code of one file.
 type File struct {
@@ -19,7 +15,7 @@ type File struct {
 	Columns int
 	Marks   []LineMark // the file's #line directives and line markers, in source order; see [File.Presumed]
 
-	values sync.Map // the value of each *Decl that has been evaluated
+	evaluated evaluated
 }
 
 // Macros answers for the macros of a file, its options and the headers that were found.

@@ -110,7 +110,7 @@ func (db *DB) For(file string) (s Settings, ok bool) {
 		return Settings{}, false
 	}
 	if c.Arguments == nil {
-		c.Arguments = split(c.Command, filepath.Separator != '\\')
+		c.Arguments = split(c.Command, onPOSIX)
 	}
 	return settingsOf(c), true
 }

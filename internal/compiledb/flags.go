@@ -11,6 +11,8 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
+const onPOSIX = filepath.Separator != '\\'
+
 // split cuts a command into words as a shell does, but expands nothing. On Windows a backslash escapes only a
 // double quote, and single quotes are plain.
 func split(command string, posix bool) []string {
@@ -107,6 +109,11 @@ func (r *reader) lineLength(value string) {
 func (r *reader) macro(letter, text string) {
 	r.last[text[:strings.IndexAny(text+"=", "=(")]] = len(r.macros)
 	r.macros = append(r.macros, letter+text)
+}
+
+// ParseFlags returns the settings of some flags, written as for a shell that works in dir.
+func ParseFlags(dir, flags string) Settings {
+	return settingsOf(command{Directory: dir, Arguments: append([]string{"cc"}, split(flags, onPOSIX)...)})
 }
 
 func settingsOf(c command) Settings {

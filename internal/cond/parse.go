@@ -210,13 +210,12 @@ func relation(c comparison, name string, n int64, env Env) *Expr {
 
 // parseOpaque settles any other test if it is constant.
 func parseOpaque(tokens []source.Token, env Env) *Expr {
-	version := 0
+	version, derived := 0, false
 	tokens = settleDefined(tokens, func(name string) (defined, known bool) {
 		e := env.Defined(name)
-		if e != nil && e != False() && (e.op != opDefined || e.text != name) {
-			version = env.Fresh()
-		}
-		return e == nil, e == nil || e == False()
+		known = e == nil || e == False()
+		derived = derived || !known && (e.op != opDefined || e.text != name)
+		return e == nil, known
 	})
 	if n := evaluate(tokens, nil); n != nil {
 		return constant(n.Sign() != 0)
@@ -226,6 +225,9 @@ func parseOpaque(tokens []source.Token, env Env) *Expr {
 			v, _ := env.Variable(t.Text)
 			version = max(version, v)
 		}
+	}
+	if derived { // the text does not say what its "defined" rests on
+		version = env.Fresh()
 	}
 	e := Opaque(spell(tokens), version)
 	e.tokens = slices.Clone(tokens)

@@ -179,10 +179,11 @@ func (c *Cache) list(ctx context.Context, root string) map[string][]string {
 // search finds headers in one way. The nil search finds none.
 type search struct {
 	searchKey
-	cache   *Cache
-	dirs    []string
-	found   memo[request, found]
-	surveys memo[string, surveyResult] // by the headers that a file includes
+	cache     *Cache
+	dirs      []string
+	found     memo[request, found]
+	snapshots memo[snapshotKey, *snapshot]
+	surveys   memo[string, surveyResult] // by the headers that a file includes
 }
 
 type searchKey struct {

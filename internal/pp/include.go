@@ -23,9 +23,12 @@ type includes struct {
 	blindAt  []source.Pos     // the includes through which a quoted one was not found
 	urgent   bool             // some header holds what only a replay can tell, so none is postponed
 	open     []opened         // the headers that are being replayed
+	deepest  int              // the most that were
 	surveyed int              // lines
 	replayed int              // lines
 	refused  bool             // the replay of the current inclusion has hit a limit
+
+	triedSnapshot bool
 }
 
 // inclusion is an include in the file itself. All that its headers do counts as done there.
@@ -180,9 +183,6 @@ func (s *State) catchUp(name string) {
 func (s *State) replayPending() {
 	pending := s.pending
 	s.pending = nil
-	if len(pending) > 0 {
-		s.reserve(s.surveyed / 2)
-	}
 	for _, p := range pending {
 		s.refused = false
 		s.replay(p.header, p.cond, p.inclusion)
@@ -190,7 +190,7 @@ func (s *State) replayPending() {
 }
 
 func (s *State) replay(h *header, under *cond.Expr, in inclusion) {
-	if s.refused || s.isRedundant(h, under) || s.ctx.Err() != nil {
+	if s.refused || s.isRedundant(h, under) || s.ctx.Err() != nil || s.adopt(h, under, in.at) {
 		return
 	}
 	if s.replayed += len(h.lines); len(s.open) >= limit.Includes {
@@ -201,6 +201,7 @@ func (s *State) replay(h *header, under *cond.Expr, in inclusion) {
 		return
 	}
 	s.open = append(s.open, opened{h, under})
+	s.deepest = max(s.deepest, len(s.open))
 	n := nest{cond: under}
 	for i := range h.lines {
 		switch l := &h.lines[i]; {
@@ -231,7 +232,7 @@ func (s *State) replayInclude(from *header, l *line, n *nest, in inclusion) {
 // isRedundant reports whether a header's guard keeps it out, or it includes itself under a condition that is
 // open, and so may end the cycle.
 func (s *State) isRedundant(h *header, under *cond.Expr) bool {
-	if e := s.macros[h.guard]; h.guard != "" && e != nil {
+	if e := s.entry(h.guard); h.guard != "" && e != nil {
 		for i, r := range slices.Backward(e.records) {
 			if r.macro == nil {
 				break

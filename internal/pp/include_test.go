@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -169,5 +170,26 @@ func TestIncludeLimits(t *testing.T) {
 		"too large": {sizedFS{files("0.h", ""), limit.FileBytes + 1}, fmt.Sprintf(unread, "error", "larger than 256 MiB [limit-exceeded]")},
 	} {
 		t.Run(name, func(t *testing.T) { checkTexts(t, "a.c", Config{}, c.fsys, []textCase{{`#include "0.h" | W`, c.want}}) })
+	}
+}
+
+func TestSnapshotGivesWhatAReplayWould(t *testing.T) {
+	const body = `#pragma once | #include "part.h" | #ifdef FAST | #define W fast | #else | #define W slow | #endif | #undef __cplusplus`
+	cases := map[string]bool{
+		`#include "hub.h" | W P`: true,
+		`#define OWN 1 | W | #include "hub.h" | #undef P | #include "hub.h" | W P OWN | #if defined __cplusplus || _OPENMP > 1 | a | #endif`: true,
+		`#define FAST | #include "hub.h" | W`:                   false,
+		`#include "part.h" | #undef P | #include "hub.h" | W P`: false,
+		`#if A | #include "hub.h" | W | #endif`:                 false,
+	}
+	for text, adopted := range cases {
+		run := func(padding int) walked {
+			hub := strings.Repeat("#include <stdio.h> | ", padding) + body
+			return walk(t, "a.cpp", lines(text), Config{}, files("hub.h", hub, "part.h", "#pragma once | #define P part"))
+		}
+		got, want := run(hubIncludes), run(0)
+		if !slices.Equal(got.out, want.out) || (got.state.shared != nil) != adopted || want.state.shared != nil {
+			t.Errorf("%s: got %q, want %q; adopted: %v", text, got.out, want.out, got.state.shared != nil)
+		}
 	}
 }

@@ -62,7 +62,7 @@ func (w *shapeWalk) shape(name string, depth int) Shape {
 	case depth > limit.Statements: // only expanding it can tell
 		return MakesStatement | MakesDirective
 	}
-	if e := w.macros[name]; e != nil {
+	if e := w.entry(name); e != nil {
 		cycles := w.cycles
 		w.shapes[name] = unfinished
 		for _, r := range slices.Backward(e.records[max(len(e.records)-maxHistory, 0):]) {

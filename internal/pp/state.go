@@ -38,11 +38,12 @@ type Config struct {
 
 // State is the preprocessor's state during one walk of a file.
 type State struct {
-	ctx    context.Context
-	file   *source.File
-	path   string
-	logger *slog.Logger
-	search *search
+	ctx     context.Context
+	file    *source.File
+	path    string
+	logger  *slog.Logger
+	search  *search
+	dialect dialect
 
 	table
 	includes
@@ -58,16 +59,17 @@ type State struct {
 
 // Places that come before all of the file's text.
 const (
-	atOptions source.Pos = -2
-	atForced  source.Pos = -1
+	atPredefined source.Pos = iota - 3
+	atOptions
+	atForced
 )
 
 var headerExtensions = []string{".h", ".hh", ".hpp", ".hxx", ".cuh", ".txx", ".tpp", ".ipp", ".inl", ".inc"}
 
 // New starts a walk of the file, whose name in the cache's file system is name ("" if it has none).
 func New(ctx context.Context, file *source.File, name string, cfg Config, cache *Cache) *State {
-	s := &State{ctx: ctx, file: file, path: name, logger: cfg.Logger, fuel: fuelFor(file)}
-	s.search = cache.searchFor(ctx, cfg, file.Lang().IsFortran())
+	s := &State{ctx: ctx, file: file, path: name, logger: cfg.Logger, dialect: dialectOf(file), fuel: fuelFor(file)}
+	s.search = cache.searchFor(ctx, cfg, s.dialect == dialectFortran)
 	s.header = slices.Contains(headerExtensions, strings.ToLower(path.Ext(file.Name())))
 	s.predefine()
 	if len(cfg.Defines)+len(cfg.Undefines) > 0 {
@@ -79,17 +81,37 @@ func New(ctx context.Context, file *source.File, name string, cfg Config, cache 
 	return s
 }
 
-// predefine sets the macros that follow from the language. A .h file may be compiled as either C or C++.
-func (s *State) predefine() {
-	s.record("_OPENMP", record{macro: predefined, at: atOptions})
-	if !s.file.Lang().IsFortran() {
-		s.record("__STDC__", record{macro: predefined, at: atOptions})
+// dialect is what decides the predefined macros.
+type dialect uint8
+
+const (
+	dialectEither dialect = iota // a .h file may be compiled as either
+	dialectC
+	dialectCPP
+	dialectFortran
+)
+
+func dialectOf(file *source.File) dialect {
+	switch lang, isSource := source.LangOf(file.Name()); {
+	case file.Lang().IsFortran():
+		return dialectFortran
+	case lang == 0 && isSource:
+		return dialectEither
+	case file.Lang() == source.C:
+		return dialectC
 	}
-	switch lang, isSource := source.LangOf(s.file.Name()); {
-	case s.file.Lang().IsFortran(), s.file.Lang() == source.C && (lang != 0 || !isSource):
-		s.record("__cplusplus", record{at: atOptions})
-	case lang != 0 || !isSource:
-		s.record("__cplusplus", record{macro: predefined, at: atOptions})
+	return dialectCPP
+}
+
+func (s *State) predefine() {
+	s.record("_OPENMP", record{macro: predefined, at: atPredefined})
+	if s.dialect != dialectFortran {
+		s.record("__STDC__", record{macro: predefined, at: atPredefined})
+	}
+	if s.dialect == dialectCPP {
+		s.record("__cplusplus", record{macro: predefined, at: atPredefined})
+	} else if s.dialect != dialectEither {
+		s.record("__cplusplus", record{at: atPredefined})
 	}
 }
 

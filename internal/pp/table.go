@@ -1,7 +1,6 @@
 package pp
 
 import (
-	"maps"
 	"slices"
 	"sort"
 
@@ -17,7 +16,10 @@ type table struct {
 	pushed map[*entry][][]choice // by #pragma push_macro
 	// initials has a bit for each name's length under its first byte, which spares most look-ups.
 	initials [64]uint32
-	noisy    bool             // some macro may make a directive
+	noisy    bool              // some macro may make a directive
+	shared   map[string]*entry // a snapshot's, which count as made at sharedAt
+	sharedAt source.Pos
+	asked    map[string]bool  // while a snapshot is made, the names that it depends on
 	shapes   map[string]Shape // of every name that a known shape rests on
 }
 
@@ -69,19 +71,9 @@ func (t *table) record(name string, r record) {
 	if name == "" {
 		return
 	}
-	e := t.macros[name]
+	e := t.entry(name)
 	if e == nil {
-		if t.macros == nil {
-			t.macros = map[string]*entry{}
-		}
-		if len(t.spare) == 0 {
-			t.spare = make([]entry, max(len(t.macros)/2, 4))
-		}
-		e, t.spare = &t.spare[0], t.spare[1:]
-		e.records = e.first[:0]
-		t.macros[name] = e
-		set, bit := t.initial(name)
-		*set |= bit
+		e = t.newEntry(name)
 	}
 	e.records = append(e.records, r)
 	if _, known := t.shapes[name]; known {
@@ -89,13 +81,18 @@ func (t *table) record(name string, r record) {
 	}
 }
 
-// reserve makes room for n names in a table that has far fewer.
-func (t *table) reserve(n int) {
-	if n > 4*len(t.macros) {
-		larger := make(map[string]*entry, n)
-		maps.Copy(larger, t.macros)
-		t.macros = larger
+func (t *table) newEntry(name string) *entry {
+	if t.macros == nil {
+		t.macros = map[string]*entry{}
 	}
+	if len(t.spare) == 0 {
+		t.spare = make([]entry, max(len(t.macros)/2, 4))
+	}
+	e := &t.spare[0]
+	t.macros[name], t.spare, e.records = e, t.spare[1:], e.first[:0]
+	set, bit := t.initial(name)
+	*set |= bit
+	return e
 }
 
 // lookup returns the history of a name, or nil if it has none.
@@ -103,11 +100,13 @@ func (s *State) lookup(name string) *entry {
 	if name == "" {
 		return nil
 	}
-	s.catchUp(name)
+	if s.catchUp(name); s.asked != nil {
+		s.asked[name] = true
+	}
 	if set, bit := s.initial(name); *set&bit == 0 {
 		return nil
 	}
-	return s.macros[name]
+	return s.entry(name)
 }
 
 // change carries out a line that changes a macro.
@@ -117,7 +116,7 @@ func (s *State) change(l *line, under *cond.Expr, at source.Pos) {
 		s.record(l.name, record{macro: l.macro, cond: under, at: at})
 		return
 	}
-	switch e := s.macros[l.name]; {
+	switch e := s.lookup(l.name); {
 	case e == nil:
 	case l.kind == linePush:
 		if s.pushed == nil {
