@@ -75,7 +75,7 @@ func (w *lowerer) newChain(r *ast.Region, in world) (*chain, error) {
 		}
 	}
 	list, i := w.siblings(r.Stmt)
-	at := cmp.Or(r.Body.First(), list[i+1:min(i+9, len(list))].First(), list[max(i-1, 0):i].First(), r.Stmt)
+	at := cmp.Or(r.Body.First(), w.nextStatement(r.Stmt), list[max(i-1, 0):i].First(), r.Stmt)
 	own := w.indent(l.Span.Start)
 	if (len(r.Ends) > 0 || len(r.Body) == 0) && own != "" && !w.fixed() {
 		at = r.Stmt

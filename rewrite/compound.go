@@ -18,6 +18,7 @@ type compound struct {
 	// named holds the variables that each kind of clause names, and private those of which each leaf makes a copy.
 	named   map[directives.ClauseKind]map[string]bool
 	private []map[string]bool
+	implies []*ast.Clause   // the one shared or map clause that each leaf gets for all its implied items
 	implied map[string]bool // each leaf with each item that is implied for it
 }
 
@@ -30,6 +31,7 @@ type share struct {
 func newCompound(r *ast.Region, d *ast.Directive) *compound {
 	c := &compound{Directive: d, leaves: d.Name.Leaves(), named: map[directives.ClauseKind]map[string]bool{}}
 	c.sent, c.private = make([][]share, len(c.leaves)), make([]map[string]bool, len(c.leaves))
+	c.implies = make([]*ast.Clause, len(c.leaves))
 	for _, clause := range d.Clauses {
 		for item := range clause.Items() {
 			c.named[clause.Kind] = with(c.named[clause.Kind], c.key(item))
@@ -180,10 +182,10 @@ func (c *compound) imply(leaf int, cause *ast.Clause, wanted func(name string) b
 			c.implied, implied.Args = with(c.implied, text), append(implied.Args, item)
 		}
 	}
-	i := slices.IndexFunc(c.sent[leaf], func(s share) bool { return s.from == nil && s.clause.Kind == said })
-	if i >= 0 {
-		c.sent[leaf][i].clause.Args = append(c.sent[leaf][i].clause.Args, implied.Args...)
+	if earlier := c.implies[leaf]; earlier != nil {
+		earlier.Args = append(earlier.Args, implied.Args...)
 	} else if len(implied.Args) > 0 {
+		c.implies[leaf] = implied
 		c.send(leaf, implied, nil)
 	}
 }

@@ -82,8 +82,7 @@ func (w *lowerer) checkGuards(s *resolve.Site, branches []branch) error {
 	if slices.ContainsFunc(branches, func(b branch) bool { return b.constant }) {
 		needs = "its choice needs an `if constexpr`"
 	}
-	list, i := w.siblings(r.Stmt)
-	if next := list[i+1:].First(); r.Func() == nil || r.Stmt.Parent.Kind == host.Unit ||
+	if next := w.nextStatement(r.Stmt); r.Func() == nil || r.Stmt.Parent.Kind == host.Unit ||
 		w.fortran != nil && next != nil && next.Kind == host.Declaration && !isFormat(next.Tokens()) && firstWord(next) != "data" {
 		return refuse(r.Stmt.Span, "%s, which cannot stand among declarations", needs)
 	}

@@ -226,6 +226,13 @@ func (e *editor) siblings(s *host.Stmt) (host.Stmts, int) {
 	return list, slices.Index(list, s)
 }
 
+// nextStatement returns the first statement soon after s that is no directive or label, or nil.
+func (e *editor) nextStatement(s *host.Stmt) *host.Stmt {
+	const reach = 64 // so that a long run of directives takes linear time
+	list, i := e.siblings(s)
+	return list[i+1 : min(i+1+reach, len(list))].First()
+}
+
 // shrink leaves out of an edit the bytes that it would not change, and reports whether any are left.
 func (e *editor) shrink(edit source.Edit) (source.Edit, bool) {
 	old := e.file.Source.Slice(edit.Span)
