@@ -18,31 +18,33 @@ import (
 func FuzzCFile(f *testing.F)   { fuzzCFile(f, source.C) }
 func FuzzCPPFile(f *testing.F) { fuzzCFile(f, source.CPP) }
 
-// fuzzCFile checks that spans nest and lie in the file, that every question about a statement has an answer,
-// and that leaving out code with no OpenMP loses no directive.
 func fuzzCFile(f *testing.F, lang source.Lang) {
 	addCases(f, "../testdata/c/*.txtar")
-	f.Fuzz(func(t *testing.T, text []byte) {
-		whole, _ := parser.ParseFile("a", text, parser.Options{Lang: lang})
-		all := source.Span{End: source.Pos(len(whole.Source.Text()))}
-		for s := range whole.Host.Stmts.All() {
-			checkStmt(t, s, all)
-		}
-		for _, d := range whole.Diagnostics {
-			checkSpan(t, "a diagnostic", d.Span, all)
-		}
-		for p := range lexer.Directives(whole.Source) {
-			checkSpan(t, "a directive", p.Span, all)
-			checkSpan(t, "a directive's tokens", source.SpanOf(p.Written), p.Span)
-		}
-		for comment := range lexer.Comments(whole.Source) {
-			checkSpan(t, "a comment", comment, all)
-		}
-		quick, _ := parser.ParseFile("a", text, parser.Options{Lang: lang, OnlyOpenMP: true})
-		if got, want := openMPIn(quick), openMPIn(whole); !slices.Equal(got, want) {
-			t.Errorf("with OnlyOpenMP there is %v, but without it %v", got, want)
-		}
-	})
+	f.Fuzz(func(t *testing.T, text []byte) { checkCFile(t, text, lang) })
+}
+
+// checkCFile checks that spans nest and lie in the file, that every question about a statement has an answer,
+// and that leaving out code with no OpenMP loses no directive.
+func checkCFile(t testing.TB, text []byte, lang source.Lang) {
+	whole, _ := parser.ParseFile("a", text, parser.Options{Lang: lang})
+	all := source.Span{End: source.Pos(len(whole.Source.Text()))}
+	for s := range whole.Host.Stmts.All() {
+		checkStmt(t, s, all)
+	}
+	for _, d := range whole.Diagnostics {
+		checkSpan(t, "a diagnostic", d.Span, all)
+	}
+	for p := range lexer.Directives(whole.Source) {
+		checkSpan(t, "a directive", p.Span, all)
+		checkSpan(t, "a directive's tokens", source.SpanOf(p.Written), p.Span)
+	}
+	for comment := range lexer.Comments(whole.Source) {
+		checkSpan(t, "a comment", comment, all)
+	}
+	quick, _ := parser.ParseFile("a", text, parser.Options{Lang: lang, OnlyOpenMP: true})
+	if got, want := openMPIn(quick), openMPIn(whole); !slices.Equal(got, want) {
+		t.Errorf("with OnlyOpenMP there is %v, but without it %v", got, want)
+	}
 }
 
 // addCases seeds a target with the input files of golden cases.
@@ -72,7 +74,7 @@ func openMPIn(f *ast.File) (places []string) {
 	return places
 }
 
-func checkStmt(t *testing.T, s *host.Stmt, file source.Span) {
+func checkStmt(t testing.TB, s *host.Stmt, file source.Span) {
 	if s.Parent != nil {
 		file = s.Parent.Span
 	}
@@ -91,7 +93,7 @@ func checkStmt(t *testing.T, s *host.Stmt, file source.Span) {
 	checkSpan(t, "a jump's labels", source.SpanOf(s.Targets()), s.Span)
 }
 
-func checkSpan(t *testing.T, what string, span, outer source.Span) {
+func checkSpan(t testing.TB, what string, span, outer source.Span) {
 	t.Helper()
 	if !span.IsZero() && (span.Start > span.End || !outer.Contains(span)) {
 		t.Fatalf("%s at %v lies outside %v", what, span, outer)

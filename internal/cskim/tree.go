@@ -104,8 +104,8 @@ func (p *parser) closeBody(f *frame) {
 	}
 	body := p.takeItems(f.first, s)
 	p.items = append(p.items, waiting...)
-	if len(body) > 0 {
-		s.Span.End = max(s.Span.End, body[len(body)-1].Span.End)
+	for _, inner := range body {
+		s.Span.End = max(s.Span.End, inner.Span.End)
 	}
 	for _, sharer := range f.sharers {
 		sharer.Span.End = s.Span.End

@@ -17,6 +17,9 @@ func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) 
 	}
 	for i := 0; i < len(text); {
 		var flags source.TokenFlags
+		if text[i] == ' ' && i+1 < len(text) {
+			i, flags = i+1, source.Spaced
+		}
 		if classes[text[i]]&mayBeBlank != 0 {
 			spaced := false
 			if i, spaced = SkipBlanks(text, i, true); i == len(text) {
@@ -27,8 +30,9 @@ func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) 
 			}
 		}
 		spelling, end, kind := CToken(text, i)
-		dst = append(dst, source.Token{Text: spelling, Span: spanAt(base, i, end), Kind: kind, Flags: flags})
-		i = end
+		dst = append(dst, source.Token{})
+		t := &dst[len(dst)-1] // filling it in place saves a copy
+		t.Text, t.Span, t.Kind, t.Flags, i = spelling, spanAt(base, i, end), kind, flags, end
 	}
 	return dst
 }
