@@ -59,7 +59,15 @@ func (s *study) isFolded(d *host.Decl) bool {
 	if s.lang == source.C || d.Kind == host.Parameter || d.Init.IsZero() || d.Has(host.Array) || d.Stmt == nil {
 		return false
 	}
-	init := slices.DeleteFunc(slices.Clone(d.Stmt.Tokens()), func(t source.Token) bool { return !d.Init.Contains(t.Span) })
+	tokens, start := s.tokensAt(d.Stmt, d.Init)
+	if start < 0 {
+		return true
+	}
+	end := start + 1
+	for end < len(tokens) && d.Init.Contains(tokens[end].Span) {
+		end++
+	}
+	init := tokens[start:end]
 	if d.Has(host.Reference) { // one bound to a global is as good as that global
 		return !slices.ContainsFunc(d.Stmt.UsesIn(init), func(u host.Use) bool {
 			return u.Decl != nil && u.Decl.IsVariable() && !u.Decl.Has(host.Static)

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -20,8 +21,15 @@ func suggestion(p *Pass, message string, edits ...rewrite.Edit) *source.Fix {
 	return &source.Fix{Message: message, Edits: text}
 }
 
+// isEditable reports whether a region's directive gets fixes for single variables. A very long one does not, since
+// each fix costs as much as the directive, and each of its items may ask for one.
+func isEditable(r *ast.Region) bool {
+	const longest = 1000 // bytes
+	return r.Stmt.Span.Len() <= longest && r.Directive.Category() != directives.Meta
+}
+
 func addingClause(p *Pass, r *ast.Region, text string) *source.Fix {
-	if r.Directive.Category() == directives.Meta {
+	if !isEditable(r) {
 		return nil
 	}
 	clauses, err := rewrite.ParseClauses(r, text)
@@ -33,7 +41,7 @@ func addingClause(p *Pass, r *ast.Region, text string) *source.Fix {
 
 // relisting moves one list item of a clause to a new clause, whose text is given.
 func relisting(p *Pass, site Site, clause *ast.Clause, item *ast.Item, text string) *source.Fix {
-	if site.Directive != site.Region.Directive {
+	if !isEditable(site.Region) {
 		return nil
 	}
 	with, err := rewrite.ParseClauses(site.Region, text)
@@ -48,15 +56,13 @@ func relisting(p *Pass, site Site, clause *ast.Clause, item *ast.Item, text stri
 	return suggestion(p, "write `"+text+"`", rewrite.ReplaceClause(site.Region, clause, with...))
 }
 
-// mostRelisted bounds the lists that a fix rewrites, since each of their items may get a fix of its own.
-const mostRelisted = 200
-
-// listing gives a variable a clause, whose text is given, in place of any private or shared clause that lists it.
+// listing gives a variable a clause, whose text is given, in place of any that lists it and would clash.
 func (s *study) listing(site Site, v *sharing.Variable, text string) *source.Fix {
-	if v.How != sharing.Explicit || v.Attribute == sharing.Lastprivate {
+	both := v.Attribute == sharing.Lastprivate || v.Attribute == sharing.Firstprivate && strings.HasPrefix(text, "lastprivate")
+	if v.How != sharing.Explicit || both {
 		return addingClause(s.Pass, site.Region, text)
 	}
-	if len(v.Clause.Args) <= mostRelisted {
+	if isEditable(site.Region) {
 		for item := range v.Clause.Items() {
 			if item.IsVariable() && s.fold(item.Name) == s.fold(v.Name) {
 				return relisting(s.Pass, site, v.Clause, item, text)
@@ -77,7 +83,7 @@ func (s *study) mending(r race) *source.Fix {
 }
 
 func mappingBothWays(p *Pass, site Site, m mapping) *source.Fix {
-	if len(m.clause.Modifiers) > 1 || len(m.clause.Args) > mostRelisted {
+	if len(m.clause.Modifiers) > 1 {
 		return nil
 	}
 	return relisting(p, site, m.clause, m.item, "map(tofrom: "+p.File.Source.Slice(m.item.Span)+")")

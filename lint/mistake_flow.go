@@ -17,6 +17,7 @@ type flow struct {
 	at        map[*host.Stmt]standing
 	variables map[string]*sharing.Variable // by folded name
 	raced     map[*sharing.Variable]bool   // the variables that the threads assign to at the same time
+	counters  map[*ast.Region][]string     // of the loops that each nested construct divides
 	perThread map[string]bool              // the variables that are computed from a thread's or team's number
 	// asksThread says that the construct looks at a thread's or team's number.
 	asksThread bool
@@ -41,7 +42,7 @@ func (s *study) flowOf(site Site) *flow {
 		return f
 	}
 	f := &flow{
-		study: s, at: map[*host.Stmt]standing{},
+		study: s, at: map[*host.Stmt]standing{}, counters: map[*ast.Region][]string{},
 		variables: map[string]*sharing.Variable{}, perThread: map[string]bool{},
 	}
 	for _, v := range s.environment(site).Variables {
@@ -252,11 +253,15 @@ func (f *flow) isCounter(operand []source.Token, at standing) bool {
 	if at.loop == nil {
 		return f.varies(operand)
 	}
-	depth, _ := at.loop.LoopDepth(at.loop.Directive)
-	return slices.ContainsFunc(at.loop.Loops(max(depth, 1)), func(loop *host.Stmt) bool {
-		counter := f.fold(loop.Loop().Var.Text)
-		return slices.ContainsFunc(operand, func(t source.Token) bool { return f.fold(t.Text) == counter })
-	})
+	counters, known := f.counters[at.loop]
+	if !known {
+		depth, _ := at.loop.LoopDepth(at.loop.Directive)
+		for _, loop := range at.loop.Loops(max(depth, 1)) {
+			counters = append(counters, f.fold(loop.Loop().Var.Text))
+		}
+		f.counters[at.loop] = counters
+	}
+	return slices.ContainsFunc(operand, func(t source.Token) bool { return slices.Contains(counters, f.fold(t.Text)) })
 }
 
 // varies reports whether an expression has a variable that threads set for themselves.

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -120,22 +119,22 @@ func isLikely(site Site, v *sharing.Variable) bool {
 	return v.Doubt == sharing.Sure || v.Doubt == sharing.UnseenCaller
 }
 
-// isAtomicType reports whether a declaration, or that of its type, says that it may be written at once.
+// atomicWords has parts of the names of types whose objects threads may update at once.
+var atomicWords = []string{"atomic", "reducer", "combinable"}
+
+// isAtomicType reports whether a declaration, or that of its type, has one of the atomicWords.
 func (s *study) isAtomicType(d *host.Decl) bool {
 	const aliasesFollowed = 4
 	for range aliasesFollowed {
-		if d == nil || d.Stmt == nil {
+		if d == nil || d.Stmt == nil || s.lang.IsFortran() {
 			break
 		}
 		var alias *host.Decl
-		for _, t := range d.Stmt.Tokens() {
-			if t.Span.Start > d.Span.Start && d.Kind != host.TypeName && d.Type != host.UnknownType {
-				break
-			}
+		for _, t := range s.typeOf(d) {
 			if t.Kind != source.Ident || t.Span == d.Span {
 				continue
 			}
-			if containsAnyOf(strings.ToLower(t.Text), []string{"atomic", "reducer", "combinable"}) {
+			if containsAnyOf(strings.ToLower(t.Text), atomicWords) {
 				return true
 			}
 			if named := d.Scope.Lookup(t.Text, t.Span.Start); named != nil && named.Kind == host.TypeName {
@@ -145,6 +144,26 @@ func (s *study) isAtomicType(d *host.Decl) bool {
 		d = alias
 	}
 	return false
+}
+
+// typeOf returns the tokens of a C or C++ declaration that may spell a name's type.
+func (s *study) typeOf(d *host.Decl) []source.Token {
+	const longest = 32
+	tokens, name := s.tokensAt(d.Stmt, d.Span)
+	switch {
+	case name < 0 || d.Kind == host.TypeName:
+	case d.Kind == host.Parameter:
+		tokens = tokens[max(0, name-longest):name]
+		for i, t := range slices.Backward(tokens) {
+			if t.Text == "," && tokens[len(tokens)-1].Text != ">" {
+				return tokens[i:]
+			}
+		}
+	case len(d.Stmt.Decls) > 0 && !slices.ContainsFunc(tokens[:min(name, longest)], func(t source.Token) bool { return t.Text == "auto" }):
+		_, first := s.tokensAt(d.Stmt, d.Stmt.Decls[0].Span)
+		tokens = tokens[:max(first, 0)]
+	}
+	return tokens[:min(len(tokens), longest)]
 }
 
 // raceOn tells what is wrong with the writes to a shared variable, if anything.
@@ -207,207 +226,4 @@ func assignedPart(tokens []source.Token) []source.Token {
 		}
 	}
 	return nil
-}
-
-func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) race {
-	name, who := v.Name, workersOf(site.Directive)
-	with := func(kind raceKind, write sharing.Use, clause, format string) race {
-		message := fmt.Sprintf(format, name, who)
-		if v.Local {
-			message, clause = message+", since it is static", ""
-		} else if clause != "" {
-			message += "; it needs `" + clause + "`"
-		}
-		return race{kind: kind, write: write, message: message, clause: clause}
-	}
-	private := "private(" + name + ")"
-	for _, w := range writes {
-		if w.Stmt.Kind == host.For && f.fold(w.Stmt.Loop().Var.Text) == f.fold(name) && w.Access&host.Read == 0 {
-			return with(innerCounter, w, private, "the loop counter `%s` is shared by all %s")
-		}
-	}
-	if op := f.reductionOf(v); op != "" && !writes[0].Part {
-		return with(accumulator, writes[0], "reduction("+op+": "+name+")", "all %[2]s update `%[1]s` at the same time")
-	}
-	first, updates := v.Uses[0], updatingStatements(v)
-	varying := slices.IndexFunc(writes, func(w sharing.Use) bool { return updates[w.Stmt] || !f.storesSameValue(w) })
-	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 || u.Part })
-	setFirst := first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing()
-	if read && setFirst && !endsInJump(first.Stmt.Parent) && (varying >= 0 || storesDiffer(writes) && isSetEachTime(f.at[first.Stmt], first.Stmt)) {
-		return with(overwritten, first, private, "`%s` is a temporary, but is shared by all %s")
-	}
-	if varying < 0 {
-		return with(statusFlag, writes[0], "", "the shared variable `%s` is set by several %s without `atomic`")
-	}
-	for _, w := range writes[varying:] {
-		switch at := f.at[w.Stmt]; {
-		case w.Part:
-			return with(overwritten, w, "", "all %[2]s update the same part of `%[1]s` at the same time")
-		case updates[w.Stmt] || f.extremeKept(v, w) != "":
-			return with(overwritten, w, "", "all %[2]s update the shared variable `%[1]s` at the same time")
-		case !at.conditional && !read && at.loop != nil:
-			return with(overwritten, w, "lastprivate("+name+")", "`%s` keeps the value from whichever of the %s writes it last")
-		case !at.conditional:
-			return with(overwritten, w, "", "the shared variable `%s` is written by all %s")
-		}
-	}
-	return with(statusFlag, writes[varying], "", "the shared variable `%s` may be set by several %s without `atomic`")
-}
-
-// isSetEachTime reports whether an assignment is not under a test, or is in an if statement with an else.
-func isSetEachTime(at standing, s *host.Stmt) bool {
-	guard := guardOf(s)
-	return !at.conditional || guard == nil || len(guard.Parent.Body) > 1
-}
-
-// workersOf names what runs a directive's statement at once.
-func workersOf(d *ast.Directive) string {
-	switch name := d.Name; {
-	case name.Has(directives.Taskloop):
-		return "tasks"
-	case name.Has(directives.Teams) && !name.Has(directives.Parallel):
-		return "teams"
-	case name.Has(directives.Simd) && !name.Has(directives.Parallel):
-		return "SIMD lanes"
-	}
-	return "threads"
-}
-
-// updatingStatements returns the statements that both read and write a variable.
-func updatingStatements(v *sharing.Variable) map[*host.Stmt]bool {
-	access := map[*host.Stmt]host.Access{}
-	updates := map[*host.Stmt]bool{}
-	for _, use := range v.Uses {
-		if access[use.Stmt] |= use.Access; use.Op != "" || access[use.Stmt]&(host.Read|host.Write) == host.Read|host.Write {
-			updates[use.Stmt] = true
-		}
-	}
-	return updates
-}
-
-// storesSameValue reports whether an assignment's value is the same on every thread.
-func (f *flow) storesSameValue(write sharing.Use) bool {
-	if assignedPart(write.Stmt.Tokens()) == nil && f.lang.IsFortran() {
-		return false // a read statement, say
-	}
-	return !slices.ContainsFunc(f.Uses(write.Stmt), func(use host.Use) bool {
-		name := f.fold(use.Name)
-		if use.Access&host.Write != 0 && !use.Part || use.Access&host.Unevaluated != 0 {
-			return false
-		}
-		if use.Access&host.Called != 0 {
-			return !strings.HasPrefix(name, "omp_") || f.namesThread([]source.Token{{Kind: source.Ident, Text: name}})
-		}
-		if f.at[write.Stmt].loop == nil && f.countsInStep(name, write.Stmt) {
-			return false
-		}
-		v := f.variables[name]
-		return v == nil && use.Decl != nil && use.Decl.IsVariable() || // a nested construct's copy
-			v != nil && f.differs(v, use.Part)
-	})
-}
-
-// differs reports whether threads may see different values in a variable, or in a part of it.
-func (f *flow) differs(v *sharing.Variable, part bool) bool {
-	if v.Attribute.IsPrivate() && v.Attribute != sharing.Firstprivate {
-		return true
-	}
-	return (!part || v.Attribute == sharing.Firstprivate) && f.raced[v]
-}
-
-// storesDiffer reports whether assignments are not all spelled alike.
-func storesDiffer(writes []sharing.Use) bool {
-	return slices.ContainsFunc(writes[1:], func(w sharing.Use) bool {
-		return !slices.EqualFunc(w.Stmt.Tokens(), writes[0].Stmt.Tokens(), func(a, b source.Token) bool { return a.Text == b.Text })
-	})
-}
-
-// countsInStep reports whether a name is the counter of a loop around a statement that all threads run alike.
-func (f *flow) countsInStep(name string, s *host.Stmt) bool {
-	for ; s != nil; s = s.Parent {
-		if _, inside := f.at[s]; inside && s.Kind == host.For && f.fold(s.Loop().Var.Text) == name {
-			return f.hasCommonBounds(s)
-		}
-	}
-	return false
-}
-
-func isWritten(v *sharing.Variable) bool {
-	return slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&host.Write != 0 })
-}
-
-// reductionOperators has the reduction identifier for each operator of an update.
-var reductionOperators = map[string]string{
-	"+": "+", "-": "+", "*": "*", "&": "&", "|": "|", "^": "^", "&&": "&&", "||": "||", "max": "max", "min": "min",
-	".and.": ".and.", ".or.": ".or.", ".eqv.": ".eqv.", ".neqv.": ".neqv.", "iand": "iand", "ior": "ior", "ieor": "ieor",
-}
-
-// reductionOf returns the identifier of the reduction that all a variable's uses make, or "".
-func (f *flow) reductionOf(v *sharing.Variable) (op string) {
-	if !f.lang.IsFortran() && v.Decl.Has(host.Pointer) || v.Decl.Type == host.Aggregate {
-		return ""
-	}
-	reducing := map[*host.Stmt]bool{}
-	for _, use := range v.Uses {
-		if use.Access&host.Write == 0 || !f.at[use.Stmt].racing() && use.Op == "" {
-			continue
-		}
-		this := reductionOperators[strings.ToLower(use.Op)]
-		if this == "" {
-			this = f.extremeKept(v, use)
-			reducing[guardOf(use.Stmt)] = true
-		}
-		if this == "" || op != "" && this != op || use.Clause == nil && !startsStatement(use) {
-			return ""
-		}
-		op, reducing[use.Stmt] = this, true
-	}
-	if slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return !reducing[u.Stmt] && f.at[u.Stmt].racing() }) {
-		return ""
-	}
-	return op
-}
-
-// startsStatement reports whether an update is all that its statement does, unlike that in "a[k++] = x".
-func startsStatement(use sharing.Use) bool {
-	tokens := use.Stmt.Tokens()
-	return use.Stmt.Kind == host.Simple && len(tokens) > 1 && (tokens[0].Span == use.Span || len(tokens) == 2)
-}
-
-// guardOf returns the branch that holds a statement directly, or nil.
-func guardOf(s *host.Stmt) *host.Stmt {
-	if s = s.Parent; s != nil && s.Kind == host.Block {
-		s = s.Parent
-	}
-	if s == nil || s.Kind != host.Branch {
-		return nil
-	}
-	return s
-}
-
-// extremeKept returns "max" for the write in "if (x > m) m = x", "min" for its opposite, and otherwise "".
-func (f *flow) extremeKept(v *sharing.Variable, write sharing.Use) string {
-	guard := guardOf(write.Stmt)
-	if guard == nil {
-		return ""
-	}
-	tokens := guard.Tokens()
-	is := func(operand []source.Token) bool {
-		return len(operand) == 1 && f.fold(operand[0].Text) == f.fold(v.Name)
-	}
-	for i, t := range tokens {
-		op := strings.ToLower(t.Text)
-		less, greater := op == "<" || op == "<=" || op == ".lt." || op == ".le.", op == ">" || op == ">=" || op == ".gt." || op == ".ge."
-		if !less && !greater {
-			continue
-		}
-		left, right := is(sumBeside(tokens, i, -1)), is(sumBeside(tokens, i, +1))
-		switch {
-		case left && less, right && greater:
-			return "max"
-		case left || right:
-			return "min"
-		}
-	}
-	return ""
 }

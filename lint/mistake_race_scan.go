@@ -37,6 +37,8 @@ func (s *study) writesOuter(r *ast.Region) bool {
 	return false
 }
 
+var isAssigning = [256]bool{'=': true, '+': true, '-': true}
+
 // assigns reports whether C text increments or assigns to a name, or a member of one, that passes the test.
 // In a declaration, "=" is taken to initialize.
 func assigns(text string, declaration bool, test func(name string, at int) bool) bool {
@@ -45,6 +47,9 @@ func assigns(text string, declaration bool, test func(name string, at int) bool)
 		return start < end && test(text[start:end], start)
 	}
 	for i := 1; i < len(text); i++ {
+		if !isAssigning[text[i]] {
+			continue
+		}
 		switch c, previous := text[i], text[i-1]; {
 		case c == '=' && !declaration:
 			comparison := previous == '=' || previous == '!' || i+1 < len(text) && text[i+1] == '=' ||

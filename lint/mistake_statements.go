@@ -32,11 +32,13 @@ func checkThrows(p *Pass) {
 		if name.Last().Has(directives.LoopTransforming) || name.Is(directives.Assume) || name.Is(directives.Nothing) {
 			continue
 		}
+		text := p.File.Source.Slice(site.Region.Body.Span())
+		spelled := strings.Contains(text, "throw") || containsAnyOf(text, p.Options.Throws)
 		framed := false // by a macro that may hide "try {"
 		site.Region.Body.Inspect(func(stmt *host.Stmt) bool {
 			framed = framed || stmt.Kind == host.Opaque &&
 				(!isMacroCall(stmt) || containsAnyOf(p.File.Source.Slice(stmt.Head), []string{"TRY", "BEGIN"}))
-			if what := s.thrower(stmt); what != "" && !framed && s.leaves(stmt, site.Region) {
+			if what := s.thrower(stmt, spelled); what != "" && !framed && s.leaves(stmt, site.Region) {
 				p.Report(source.Diagnostic{
 					Span: stmt.Head, Related: relatedDirective(site, "the construct starts here"),
 					Message: fmt.Sprintf("no handler inside the `%s` construct catches %s, so it ends the program", name, what),
@@ -47,13 +49,12 @@ func checkThrows(p *Pass) {
 	}
 }
 
-// thrower says what a statement throws, or returns "".
-func (s *study) thrower(stmt *host.Stmt) string {
+// thrower says what a statement throws, or returns "". Unless it may be spelled out, only a macro can throw.
+func (s *study) thrower(stmt *host.Stmt, spelled bool) string {
 	if stmt.Kind == host.Throw {
 		return "this exception"
 	}
-	text := s.File.Source.Slice(stmt.Head)
-	if stmt.Kind == host.Directive || stmt.Joined == nil && !strings.Contains(text, "throw") && !containsAnyOf(text, s.Options.Throws) {
+	if stmt.Kind == host.Directive || stmt.Joined == nil && !spelled {
 		return ""
 	}
 	for _, t := range stmt.Tokens() {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type study struct {
 	lang     source.Lang
 	heights  map[*ast.Region]int // how deep constructs nest inside each region
 	flows    map[*ast.Directive]*flow
+	tokens   map[*host.Stmt][]source.Token
 	words    map[string]bool // see mentions
 	involved map[string]bool // see isInvolved
 }
@@ -32,6 +34,7 @@ func studyOf(p *Pass) *study {
 		s := &study{
 			Pass: p, Analysis: sharing.New(p.File), lang: p.File.Source.Lang(),
 			heights: map[*ast.Region]int{}, flows: map[*ast.Directive]*flow{}, words: map[string]bool{},
+			tokens: map[*host.Stmt][]source.Token{},
 		}
 		for _, r := range slices.Backward(slices.Collect(p.File.Regions())) {
 			if r.Parent != nil {
@@ -68,6 +71,20 @@ func (s *study) fold(name string) string {
 		return strings.ToLower(name)
 	}
 	return name
+}
+
+// tokensAt returns a statement's tokens, which it makes only once, and the index of the one at a place, or -1.
+func (s *study) tokensAt(stmt *host.Stmt, at source.Span) (tokens []source.Token, index int) {
+	tokens, known := s.tokens[stmt]
+	if !known {
+		tokens = stmt.Tokens()
+		s.tokens[stmt] = tokens
+	}
+	index, found := slices.BinarySearchFunc(tokens, at.Start, func(t source.Token, p source.Pos) int { return cmp.Compare(t.Span.Start, p) })
+	if !found {
+		return tokens, -1
+	}
+	return tokens, index
 }
 
 // mentions reports whether any of the words, given in lower case, is in the file's text.
