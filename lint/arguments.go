@@ -114,7 +114,11 @@ func valueBreach(s Site, c *ast.Clause, e *ast.Expr, rule valueRule) breach {
 		if rule&notZero == 0 {
 			return breachAt(e.Span, "`%s` must not be negative, but this is %d", c.Kind, n)
 		}
-		return breachAt(e.Span, "`%s` must be positive, but this is %d", c.Kind, n)
+		b := breachAt(e.Span, "`%s` must be positive, but this is %d", c.Kind, n)
+		if n == 0 && rule&constantValue == 0 && s.fortran() && c.Kind != omp.ClauseSizes {
+			return b.tolerated()
+		}
+		return b
 	case rule&powerOfTwo != 0 && bits.OnesCount64(uint64(n)) != 1:
 		return needs("a power of two")
 	}

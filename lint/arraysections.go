@@ -26,38 +26,43 @@ func checkSections(p *Pass, s Site, c *ast.Clause) {
 	}
 }
 
-// baseBreach judges an item by the variable that it is a section of.
+// baseBreach judges an item by the variable that it is, or is a section of.
 func baseBreach(s Site, c *ast.Clause, it *ast.Item) breach {
 	moved := c.Kind == omp.ClauseMap || c.Kind.Has(omp.DataMotion) && s.Directive.Name.Is(omp.TargetUpdate)
-	if len(it.Shape) > 0 || len(it.Parts) == 0 && !(moved && s.fortran()) {
+	if len(it.Parts) == 0 && (!moved || !s.fortran()) {
 		return breach{}
 	}
-	decl := s.declOf(it)
-	if decl == nil || !decl.IsVariable() {
-		return breach{}
+	switch decl := s.declOf(it); {
+	case decl == nil || !decl.IsVariable():
+	case firstRange(it) != nil && isPlainScalar(decl) && decl.Type != host.Character && (!s.fortran() || !decl.Scope.Open):
+		return breachAt(it.Span, "`%s` is %s, so it has no sections", it.Name, describeType(decl))
+	case lacksSize(s, it, decl) && needsSize(c):
+		return breachAt(it.Span, "the size of `%s` is not known, so `%s` needs a section that gives its end", it.Name, c.Kind)
 	}
-	if len(it.Parts) == 0 {
-		if decl.Has(host.AssumedSize) && needsSize(c) {
-			return breachAt(it.Span, "the size of `%s` is not known, so it cannot be copied whole: write a section", it)
-		}
-		return breach{}
+	return breach{}
+}
+
+// firstRange returns the last subscript in the brackets just after the item's name, if it is a range.
+func firstRange(it *ast.Item) *ast.Range {
+	if len(it.Parts) == 0 || len(it.Shape) > 0 {
+		return nil
 	}
 	index, ok := it.Parts[0].(*ast.Index)
 	if !ok || len(index.Args) == 0 {
-		return breach{}
+		return nil
 	}
-	last, isRange := index.Args[len(index.Args)-1].(*ast.Range)
-	switch {
-	case !isRange:
-	case isPlainScalar(decl) && decl.Type != host.Character && !(s.fortran() && decl.Scope.Open):
-		return breachAt(it.Span, "`%s` is %s, so it has no sections", it.Name, describeType(decl))
-	case last.Upper != nil:
-	case decl.Has(host.AssumedSize) && s.fortran():
-		return breachAt(last.Span, "the last dimension of `%s` has no known size, so its section needs an upper bound", it.Name)
-	case decl.Has(host.Pointer) && !decl.Has(host.Array) && !s.fortran() && needsSize(c):
-		return breachAt(last.Span, "`%s` is a pointer, so its section needs a length", it.Name)
+	r, _ := index.Args[len(index.Args)-1].(*ast.Range)
+	return r
+}
+
+// lacksSize reports whether the item runs to the end of a C pointer's data or of an assumed-size array.
+func lacksSize(s Site, it *ast.Item, decl *host.Decl) bool {
+	r := firstRange(it)
+	open := r != nil && r.Upper == nil
+	if s.fortran() {
+		return decl.Has(host.AssumedSize) && (open || it.IsVariable())
 	}
-	return breach{}
+	return open && decl.Has(host.Pointer) && !decl.Has(host.Array)
 }
 
 // needsSize reports whether the clause must know how large its items are. OpenMP 6.0 lets storage of unknown

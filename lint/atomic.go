@@ -172,7 +172,10 @@ func (s Site) namesStorage(tokens []source.Token) bool {
 	if len(tokens) == 0 || tokens[len(tokens)-1].Text == "++" || tokens[len(tokens)-1].Text == "--" {
 		return false
 	}
-	return tokens[0].Kind == source.Ident || slices.Contains([]string{"*", "(", "::"}, tokens[0].Text)
+	if closing := slices.IndexFunc(tokens, func(t source.Token) bool { return t.Text == ")" }); tokens[0].Text == "(" {
+		return closing < 0 || closing+1 == len(tokens) || tokens[closing+1].Kind != source.Ident // no cast
+	}
+	return tokens[0].Kind == source.Ident || tokens[0].Text == "*" || tokens[0].Text == "::"
 }
 
 // updates reports whether op is "x op expr", "expr op x" or one of Fortran's intrinsics applied to x.

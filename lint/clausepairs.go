@@ -5,6 +5,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/source"
 )
 
 // clausePattern picks the clauses of a kind that pass a test; a nil test passes all.
@@ -30,21 +31,26 @@ func (pattern clausePattern) in(d *ast.Directive) *ast.Clause {
 
 var (
 	inscanReduction = modifiedBy(omp.ClauseReduction, omp.ModReduction, "inscan")
+	otherReduction  = clausePattern{omp.ClauseReduction, func(c *ast.Clause) bool { return !isInscan(c) }}
+	taskReduction   = modifiedBy(omp.ClauseReduction, omp.ModReduction, "task")
 	orderedLoops    = clausePattern{omp.ClauseOrdered, func(c *ast.Clause) bool { return len(c.Args) > 0 }}
 )
 
 // exclusions lists the pairs of clauses that may not stand on one directive. Those that the directives' own
 // tables rule out are the parser's.
-var exclusions = [][2]clausePattern{
-	{anyClause(omp.ClauseOrder), anyClause(omp.ClauseSafelen)},                                      // 12.4
-	{anyClause(omp.ClauseOrder), anyClause(omp.ClauseOrdered)},                                      // 12.3
-	{modifiedBy(omp.ClauseSchedule, omp.ModOrdering, "nonmonotonic"), anyClause(omp.ClauseOrdered)}, // 13.6.3
-	{orderedLoops, anyClause(omp.ClauseLinear)},                                                     // 17.10
-	{inscanReduction, anyClause(omp.ClauseOrdered)},                                                 // 7.6.10
-	{inscanReduction, anyClause(omp.ClauseSchedule)},
-	{inscanReduction, clausePattern{omp.ClauseReduction, func(c *ast.Clause) bool { return !isInscan(c) }}},
-	{anyClause(omp.ClauseRead), anyClause(omp.ClauseRelease)}, // 17.8.5
-	{anyClause(omp.ClauseWrite), anyClause(omp.ClauseAcquire)},
+var exclusions = []struct {
+	a, b     clausePattern
+	severity source.Severity
+}{
+	{anyClause(omp.ClauseOrder), anyClause(omp.ClauseSafelen), source.Warning},                                    // 12.4
+	{anyClause(omp.ClauseOrder), anyClause(omp.ClauseOrdered), source.Error},                                      // 12.3
+	{modifiedBy(omp.ClauseSchedule, omp.ModOrdering, "nonmonotonic"), anyClause(omp.ClauseOrdered), source.Error}, // 13.6.3
+	{orderedLoops, anyClause(omp.ClauseLinear), source.Error},                                                     // 17.10
+	{anyClause(omp.ClauseRead), anyClause(omp.ClauseRelease), source.Error},                                       // 17.8.5
+	{anyClause(omp.ClauseWrite), anyClause(omp.ClauseAcquire), source.Error},
+	{inscanReduction, anyClause(omp.ClauseOrdered), source.Error}, // 7.6.10
+	{inscanReduction, anyClause(omp.ClauseSchedule), source.Error},
+	{inscanReduction, otherReduction, source.Warning}, // the ARB's own Examples 6.0 do this
 }
 
 // prerequisites lists the clauses that need another beside them on a directive.
@@ -59,23 +65,23 @@ var prerequisites = []struct {
 
 // besideAncestor lists all that may stand beside device(ancestor: 1) (15.8).
 var besideAncestor = []omp.ClauseKind{
-	omp.ClauseDevice, omp.ClauseFirstprivate, omp.ClausePrivate, omp.ClauseDefaultmap, omp.ClauseNowait, omp.ClauseMap, 0,
+	omp.ClauseDevice, omp.ClauseFirstprivate, omp.ClausePrivate, omp.ClauseDefaultmap, omp.ClauseNowait, omp.ClauseMap,
 }
 
 func checkClausePairs(p *Pass, s Site) {
 	d := s.Directive
 	if len(d.Clauses) > 1 {
 		for _, pair := range exclusions {
-			if a := pair[0].in(d); a != nil {
-				excluded(a, pair[1].in(d)).report(p)
+			if a := pair.a.in(d); a != nil {
+				excluded(a, pair.b.in(d)).atMost(pair.severity).report(p)
 			}
 		}
 		checkOrder(p, s, omp.ClauseSimdlen, omp.ClauseSafelen)
 		checkOrder(p, s, omp.ClauseCollapse, omp.ClauseOrdered)
 	}
-	ancestor := d.Name.Is(omp.Target) && runsOnAncestor(d)
+	ancestor := d.Name.Has(omp.Target) && runsOnAncestor(d)
 	for _, c := range d.Clauses {
-		if ancestor && !slices.Contains(besideAncestor, c.Kind) {
+		if ancestor && omp.Target.Allows(c.Kind) && !slices.Contains(besideAncestor, c.Kind) {
 			excluded(d.Clause(omp.ClauseDevice), c).report(p)
 		}
 	}
@@ -123,7 +129,7 @@ func companionBreach(s Site) breach {
 		}
 	case omp.For, omp.Sections, omp.Scope: // 7.6.10; on a compound directive, nowait is that of target
 		if !d.Name.IsCompound() {
-			return excluded(modifiedBy(omp.ClauseReduction, omp.ModReduction, "task").in(d), d.Clause(omp.ClauseNowait))
+			return excluded(taskReduction.in(d), d.Clause(omp.ClauseNowait))
 		}
 	case omp.Flush: // 17.8.6
 		if i := slices.IndexFunc(d.Clauses, func(c *ast.Clause) bool { return c.Kind.Has(omp.MemoryOrder) }); i >= 0 && len(d.Args) > 0 {
@@ -181,7 +187,7 @@ func checkEnds(p *Pass, s Site) {
 			b = breachAt(end.Clause(omp.ClauseNowait).Span, "`nowait` is already on the `%s` directive", d.Name)
 		case d.Has(omp.ClauseCopyprivate) && end.Has(omp.ClauseNowait), d.Has(omp.ClauseNowait) && end.Has(omp.ClauseCopyprivate):
 			b = breachAt(end.Span, "`single` cannot have both `copyprivate` and `nowait`")
-		case !d.Name.IsCompound() && end.Has(omp.ClauseNowait) && modifiedBy(omp.ClauseReduction, omp.ModReduction, "task").in(d) != nil:
+		case !d.Name.IsCompound() && end.Has(omp.ClauseNowait) && taskReduction.in(d) != nil:
 			b = breachAt(end.Clause(omp.ClauseNowait).Span, "`nowait` cannot be used with a `task` reduction")
 		}
 		if b.found() {

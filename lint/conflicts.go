@@ -168,5 +168,9 @@ func (seen listings) allocateBreach(s Site, it *ast.Item) breach {
 			return breach{}
 		}
 	}
-	return breachAt(it.Span, "`%s` is in `allocate`, so a clause of this directive must make a private copy of it", it)
+	b := breachAt(it.Span, "`%s` is in `allocate`, so a clause of this directive must make a private copy of it", it)
+	if s.fortran() && (s.Directive.Name.Is(omp.Taskloop) || s.Directive.Name.Is(omp.Taskgroup)) {
+		return b.tolerated()
+	}
+	return b
 }

@@ -27,7 +27,7 @@ func checkDeclarative(p *Pass, s Site) {
 			b = commonBlockBreach(s, it)
 		case !it.IsVariable() && !s.mayBeMacro(it.Name) && !d.Name.Is(omp.DeclareTarget) && !allocatesNext(s):
 			b = breachAt(it.Span, "`%s` takes whole variables, but `%s` is a part of one", d.Name, it)
-		case decl == nil && d.Name.Is(omp.Threadprivate) && !s.fortran() && s.seesAll(p) && !includesOf(p).any && !strings.Contains(it.Name, ":") &&
+		case decl == nil && d.Name.Is(omp.Threadprivate) && !s.fortran() && s.seesAll(p) && !p.File.Host.Scope.Open && !strings.Contains(it.Name, ":") &&
 			s.Region.Stmt.Scope.Lookup(it.Name, it.Span.End) == nil && !s.mayBeMacro(it.Name):
 			b = breachAt(it.Span, "`%s` must be declared before `threadprivate` lists it", it)
 		case decl == nil || !it.IsVariable():

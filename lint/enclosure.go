@@ -32,7 +32,6 @@ const (
 	loopBound                  // what an ordered construct binds to, or what keeps it from that
 	taskgroupBound
 	enclosingTarget
-	enclosingSimd
 	numSearches
 )
 
@@ -41,13 +40,12 @@ func (which search) stopsAt(k omp.Kind, d *ast.Directive) bool {
 	case teamBound:
 		return !transformsLoops(k) && !slices.Contains([]omp.Kind{omp.Taskgroup, omp.Scope, omp.TargetData, omp.Taskgraph, omp.Simd}, k)
 	case loopBound:
-		return !transformsLoops(k) && !slices.Contains([]omp.Kind{omp.Taskgroup, omp.Scope, omp.TargetData, omp.Taskgraph}, k)
+		return !transformsLoops(k) && !slices.Contains([]omp.Kind{omp.Taskgroup, omp.Scope, omp.TargetData, omp.Taskgraph,
+			omp.Masked, omp.Master, omp.Sections, omp.Single}, k)
 	case taskgroupBound:
 		return k == omp.Taskgroup || k == omp.Parallel || k == omp.Teams || k == omp.Target || k == omp.Taskloop && !d.Has(omp.ClauseNogroup)
 	case enclosingTarget:
 		return k == omp.Target
-	case enclosingSimd:
-		return k == omp.Simd
 	}
 	return !transformsLoops(k)
 }

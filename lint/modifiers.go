@@ -29,7 +29,7 @@ func takesInscan(n omp.Name) bool {
 
 func takesTaskReduction(n omp.Name) bool {
 	return slices.ContainsFunc(n.Leaves(), func(k omp.Kind) bool { return k == omp.Parallel || k.Has(omp.Worksharing) }) &&
-		!n.Has(omp.Simd) && !n.Has(omp.Loop) && !n.Has(omp.Taskloop)
+		lacks(omp.Simd, omp.Loop, omp.Taskloop)(n)
 }
 
 var modifierPlaces = map[omp.ModifierKind][]modifierPlace{
@@ -39,7 +39,7 @@ var modifierPlaces = map[omp.ModifierKind][]modifierPlace{
 		{[]string{"release", "delete"}, lacks(omp.TargetEnterData, omp.DeclareMapper), "directives that take data off a device"},
 	},
 	omp.ModDelete: {{[]string{"delete"}, lacks(omp.TargetEnterData), "directives that take data off a device"}},
-	omp.ModReduction: { // 7.6.10
+	omp.ModReduction: { // 7.6.10 and 14.2
 		{[]string{"inscan"}, takesInscan, "worksharing and `simd` loops, without `distribute` or `taskloop`"},
 		{[]string{"task"}, takesTaskReduction, "`parallel` and worksharing constructs, without `simd`, `loop` or `taskloop`"},
 	},

@@ -64,7 +64,7 @@ func contentBreach(s Site, outer enclosure) breach {
 	b := breachAt(d.NameSpan, "`%s` cannot stand directly in `%s`, which may hold %s", d.Name, name, rule.words)
 	switch {
 	case holder == omp.Teams && first == omp.Atomic,
-		s.fortran() && first == omp.Flush && (holder == omp.Teams || holder == omp.Loop),
+		first == omp.Flush && (holder == omp.Loop || holder == omp.Teams && s.fortran()),
 		s.fortran() && holder == omp.Simd && d.Name.Last() == omp.Simd:
 		return b.tolerated()
 	}
@@ -76,6 +76,8 @@ func bindingBreach(p *Pass, s Site, f *ast.Frame, outer enclosure) (breach, encl
 	d := s.Directive
 	first, binding := d.Name.First(), d.Clause(omp.ClauseBind).Keyword()
 	switch {
+	case binding == "teams" && d.Name.IsCompound() && d.Name.Leaves()[len(d.Name.Leaves())-2] != omp.Teams:
+		return breachAt(d.Clause(omp.ClauseBind).Span, "`bind(teams)` needs `loop` to stand directly in `teams`"), enclosure{}
 	case first == omp.Teams:
 		return teamsBreach(s, outer), outer
 	case first == omp.Workdistribute && outer.frame == nil:

@@ -18,15 +18,18 @@ func checkOrdered(p *Pass, s Site) {
 		checkDependenceTypes(p, s)
 	}
 	inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
-		if contentBreach(s, anyConstruct.nearest(p, f)).found() || s.Directive.HasOpaque() {
+		outer := anyConstruct.nearest(p, f)
+		if contentBreach(s, outer).found() || s.Directive.HasOpaque() {
 			return breach{}, enclosure{}
 		}
 		loop := loopBound.nearest(p, f)
-		if standalone {
+		switch {
+		case standalone:
 			return doacrossBreach(p, s, loop), loop
-		}
-		if s.Directive.Has(omp.ClauseSimd) {
-			loop = anyConstruct.nearest(p, f)
+		case s.Directive.Has(omp.ClauseSimd):
+			loop = outer
+		case loop.frame == nil && outer.is(omp.Masked, omp.Master, omp.Sections, omp.Single): // no loop may hold these
+			return orderedBlockBreach(s, outer).tolerated(), outer
 		}
 		return orderedBlockBreach(s, loop), loop
 	})
@@ -51,11 +54,7 @@ func orderedBlockBreach(s Site, loop enclosure) breach {
 			return breachAt(d.NameSpan, "`ordered threads simd` must stand in `%s simd`, not in `%s`", s.spell(omp.For), outer.Name)
 		}
 	} else if loop.kind != omp.For {
-		b := breachAt(d.NameSpan, "`ordered` must stand in a `%s` loop with no `%s` between them", s.spell(omp.For), s.spell(loop.kind))
-		if s.fortran() && loop.is(omp.Masked, omp.Master, omp.Sections, omp.Single) {
-			return b.tolerated()
-		}
-		return b
+		return breachAt(d.NameSpan, "`ordered` must stand in a `%s` loop with no `%s` between them", s.spell(omp.For), s.spell(loop.kind))
 	}
 	switch clause := outer.Clause(omp.ClauseOrdered); {
 	case clause == nil && !outer.HasOpaque():

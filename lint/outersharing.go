@@ -18,7 +18,7 @@ func checkOuterSharing(p *Pass, s Site) {
 		}
 		for it := range c.Items() {
 			inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
-				team := bindingTeam(p, s, f)
+				team := anyConstruct.nearest(p, f)
 				switch private, shared := sharingIn(p, s, team, it); {
 				case c.Kind == omp.ClauseCopyprivate && shared:
 					return breachAt(it.Span, "`copyprivate` copies between private variables, but `%s` is shared here", it), team
@@ -31,28 +31,26 @@ func checkOuterSharing(p *Pass, s Site) {
 	}
 }
 
-// bindingTeam returns the construct that made the threads or teams that share the site's work, if it is the
-// innermost that could privatize anything.
-func bindingTeam(p *Pass, s Site, f *ast.Frame) enclosure {
-	outer, wanted := anyConstruct.nearest(p, f), omp.Parallel
-	if s.Directive.Name.Has(omp.Distribute) || s.Directive.Name.Is(omp.Loop) && outer.kind == omp.Teams {
-		wanted = omp.Teams
-	}
-	if outer.kind != wanted {
-		return enclosure{}
-	}
-	return outer
+// sharesWorkOf reports whether the construct made the threads or the teams that share the site's work.
+func (s Site) sharesWorkOf(team enclosure) bool {
+	name := s.Directive.Name
+	return team.is(omp.Teams) && (name.Has(omp.Distribute) || name.Is(omp.Loop)) || team.is(omp.Parallel) && !name.Has(omp.Distribute)
 }
 
 // privatized holds, for each construct that was asked about, the keys of the variables that its clauses privatize.
 type privatized map[*ast.Directive]map[string]bool
 
-// sharingIn reports whether the item is surely private, or surely shared, directly inside the construct.
+// sharingIn reports whether the item is surely private, or surely shared, among those who share the site's work.
+// team is the innermost construct around the site.
 func sharingIn(p *Pass, s Site, team enclosure, it *ast.Item) (private, shared bool) {
-	if team.frame == nil || !it.IsVariable() {
+	decl := s.declOf(it)
+	if team.frame == nil && it.IsVariable() && decl != nil && s.Directive.Name.First().Has(omp.Worksharing) { // 7.1.2
+		return isAutomatic(decl) && decl.Scope.Func == s.Region.Func() && !(s.fortran() && decl.Scope.Func.Kind == host.Main), false
+	}
+	if !it.IsVariable() || !s.sharesWorkOf(team) {
 		return false, false
 	}
-	decl, d := s.declOf(it), team.directive()
+	d := team.directive()
 	if decl != nil && decl.Kind == host.Variable && team.frame.Region.Body.Span().Contains(decl.Span) && !decl.Has(host.Implicit) {
 		return isAutomatic(decl), false
 	}

@@ -2,9 +2,11 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	omp "github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/lexer"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -13,6 +15,24 @@ var pureDirectives = []omp.Kind{omp.Simd, omp.Error}
 
 // fileScopeOnly may not stand in a C or C++ function.
 var fileScopeOnly = []omp.Kind{omp.Requires, omp.Assumes, omp.BeginAssumes, omp.BeginDeclareTarget}
+
+func checkPlacements(p *Pass) {
+	eachSite(checkPlacement)(p)
+	file := p.File.Source
+	if !file.Lang().IsFortran() {
+		return
+	}
+	// A directive after code is a comment, which leaves a logical if with no statement.
+	for _, miss := range p.File.Host.Misses {
+		code := lexer.Tokens(file.Slice(source.Span{Start: file.LineSpan(miss.Span.Start).Start, End: miss.Span.Start}), source.FortranFree)
+		if miss.Kind != host.IgnoredDirective || len(code) == 0 || !strings.HasPrefix(file.Slice(miss.Span), "!$") {
+			continue
+		}
+		if len(code) > 2 && strings.EqualFold(code[0].Text, "if") && len(unparen(code[1:])) < len(code)-1 {
+			p.Reportf(miss.Span, "a directive cannot be the statement of a logical `if`: put it on a line of its own, between `then` and `end if`")
+		}
+	}
+}
 
 func checkPlacement(p *Pass, s Site) {
 	d, stmt := s.Directive, s.Region.Stmt

@@ -79,7 +79,7 @@ func restrictionRules() []Rule {
 			Summary: "a loop or a loop nest is not in canonical form",
 			Doc: "The number of iterations must be known before the loop starts: one counter is set, compared with a bound " +
 				"and moved by a fixed step. An inner bound may be `a * outer + b` and no more."},
-		{Code: "misplaced-directive", Severity: source.Error, Run: eachSite(checkPlacement),
+		{Code: "misplaced-directive", Severity: source.Error, Run: checkPlacements,
 			Summary: "a directive stands where it may not",
 			Doc: "A standalone directive is no statement, so it needs braces after `if`, a loop head or a label. Executable " +
 				"directives belong among a function's statements, and Fortran's declarative ones before them."},

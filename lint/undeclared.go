@@ -26,7 +26,7 @@ func checkDeclared(p *Pass, s Site, c *ast.Clause) {
 		if near != "" {
 			b.Message += ": did you mean `" + near + "`?"
 		}
-		if !s.seesAll(p) || !s.fortran() && includesOf(p).any {
+		if !s.seesAll(p) || p.File.Host.Scope.Open {
 			if b = b.tolerated(); near == "" && !s.declaresInBody(it.Name) {
 				continue
 			}

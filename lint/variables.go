@@ -48,38 +48,37 @@ func (s Site) declOf(it *ast.Item) *host.Decl {
 	return s.declNamed(it.Name)
 }
 
-// isClosed reports whether every name that the scope and those around it declare is seen, headers apart.
+// isClosed reports whether every name that the scope and those around it declare is seen. What a C or C++ file
+// includes outside its functions does not count.
 func isClosed(scope *host.Scope) bool {
 	for ; scope != nil; scope = scope.Outer {
-		if scope.Open {
+		if scope.Open && (scope.Outer != nil || scope.File.Source.Lang().IsFortran()) {
 			return false
 		}
 	}
 	return true
 }
 
-// includes says what a file's #include lines may bring in.
-type includes struct{ any, quoted bool }
+// selfContained says that a C or C++ file has no unseen macro outside its functions, and includes only <...>
+// headers, which are taken to hold no directive.
+type selfContained bool
 
-func includesOf(p *Pass) includes {
-	return Memo(p, func(p *Pass) (found includes) {
-		for text := p.File.Source.Text(); !found.quoted; {
-			_, after, more := strings.Cut(text, "include")
-			if !more {
-				break
-			}
-			text = strings.TrimLeft(after, " \t")
-			found.quoted = strings.HasPrefix(text, `"`)
-			found.any = found.any || found.quoted || strings.HasPrefix(text, "<")
+func findSelfContained(p *Pass) selfContained {
+	for text := p.File.Source.Text(); ; {
+		_, after, more := strings.Cut(text, "include")
+		if !more {
+			return selfContained(!slices.ContainsFunc(p.File.Host.Stmts, func(s *host.Stmt) bool { return s.Kind == host.Opaque }))
 		}
-		return found
-	})
+		if text = strings.TrimLeft(after, " \t"); strings.HasPrefix(text, `"`) {
+			return false
+		}
+	}
 }
 
 // seesAll reports whether no header of the project, module or macro can hold a directive that bears on the site.
 func (s Site) seesAll(p *Pass) bool {
 	stmt := s.Region.Stmt
-	return !stmt.Pragma.Blind && isClosed(stmt.Scope) && (s.fortran() || !includesOf(p).quoted)
+	return !stmt.Pragma.Blind && isClosed(stmt.Scope) && (s.fortran() || bool(Memo(p, findSelfContained)))
 }
 
 // threadprivates holds, by the key of each name, the threadprivate directives that list it.
@@ -126,7 +125,7 @@ func (s Site) isThreadprivate(p *Pass, decl *host.Decl) bool {
 
 // isOrdinary reports whether the variable or the common block is surely not threadprivate.
 func (s Site) isOrdinary(p *Pass, decl *host.Decl) bool {
-	if decl == nil || decl.Has(host.ThreadLocal) || decl.Scope.Open || decl.Kind == host.Member {
+	if decl == nil || decl.Has(host.ThreadLocal) || decl.Scope.Open && s.fortran() || decl.Kind == host.Member {
 		return false
 	}
 	lasting := decl.Has(host.Static) || decl.Kind == host.CommonBlock

@@ -182,14 +182,18 @@ func itemFeatures(p *Pass, s Site, c *ast.Clause, it *ast.Item, sink featureSink
 			return
 		}
 		for _, context := range s.Contexts {
-			private, _ := sharingIn(p, s, bindingTeam(p, s, context.Inner), it)
+			private, _ := sharingIn(p, s, anyConstruct.nearest(p, context.Inner), it)
 			if private && s.Region.Stmt.Cond.Implies(context.Cond) {
 				sink.needs(omp.V6_0, it.Span, "a reduction of a variable that is private in the enclosing region")
 			}
 		}
 	case omp.ClauseMap:
-		if decl != nil && it.IsVariable() && decl.Has(host.AssumedSize) && !needsSize(c) {
-			sink.needs(omp.V6_0, it.Span, "`map` of a whole assumed-size array")
+		if decl != nil && lacksSize(s, it, decl) && !needsSize(c) {
+			sink.needs(omp.V6_0, it.Span, "`map` of an array of unknown size")
+		}
+	case omp.ClauseAligned:
+		if s.fortran() && decl != nil && decl.Has(host.Array) && !decl.Has(host.Pointer|host.Allocatable|host.Cray) && !decl.Scope.Open {
+			sink.needs(omp.V6_0, it.Span, "`aligned` for an array that is neither allocatable nor a pointer")
 		}
 	case omp.ClauseLinear:
 		nest := nestOf(p, s)
