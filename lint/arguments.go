@@ -20,23 +20,29 @@ const (
 	notZero
 	powerOfTwo
 
-	positive = integerValue | notNegative | notZero
+	positive    = integerValue | notNegative | notZero
+	switchValue = logicalValue | constantValue // since OpenMP 6.0, it switches a clause on or off
 )
 
 var argumentRules = map[omp.ClauseKind]valueRule{
 	omp.ClauseAlign:        positive | constantValue | powerOfTwo,
+	omp.ClauseCapture:      switchValue,
+	omp.ClauseCompare:      switchValue,
 	omp.ClauseCollapse:     positive | constantValue,
 	omp.ClauseCounts:       integerValue | notNegative,
 	omp.ClauseDevice:       integerValue,
 	omp.ClauseDistSchedule: positive,
 	omp.ClauseFilter:       integerValue,
 	omp.ClauseFinal:        logicalValue,
+	omp.ClauseFull:         switchValue,
 	omp.ClauseGrainsize:    positive,
 	omp.ClauseHint:         integerValue | notNegative | constantValue,
 	omp.ClauseIf:           logicalValue,
-	omp.ClauseIndirect:     logicalValue | constantValue,
+	omp.ClauseInbranch:     switchValue,
+	omp.ClauseIndirect:     switchValue,
 	omp.ClauseLooprange:    positive | constantValue,
 	omp.ClauseNocontext:    logicalValue,
+	omp.ClauseNotinbranch:  switchValue,
 	omp.ClauseNovariants:   logicalValue,
 	omp.ClauseNumTasks:     positive,
 	omp.ClauseNumTeams:     positive,
@@ -48,9 +54,12 @@ var argumentRules = map[omp.ClauseKind]valueRule{
 	omp.ClauseSafelen:      positive | constantValue,
 	omp.ClauseSafesync:     positive,
 	omp.ClauseSchedule:     positive,
+	omp.ClauseSimd:         switchValue,
 	omp.ClauseSimdlen:      positive | constantValue,
 	omp.ClauseSizes:        positive,
 	omp.ClauseThreadLimit:  positive,
+	omp.ClauseThreads:      switchValue,
+	omp.ClauseWeak:         switchValue,
 }
 
 var modifierArgumentRules = map[omp.ModifierKind]valueRule{
@@ -61,7 +70,11 @@ var modifierArgumentRules = map[omp.ModifierKind]valueRule{
 }
 
 func checkArgument(p *Pass, s Site, c *ast.Clause) {
-	if rule := argumentRules[c.Kind]; rule != 0 {
+	rule := argumentRules[c.Kind]
+	if c.Kind.Has(omp.MemoryOrder | omp.AtomicOperation | omp.Requirement) {
+		rule = switchValue
+	}
+	if rule != 0 {
 		for e := range c.Exprs() {
 			valueBreach(s, c, e, rule).report(p)
 		}
@@ -92,16 +105,13 @@ func checkArgument(p *Pass, s Site, c *ast.Clause) {
 
 func valueBreach(s Site, c *ast.Clause, e *ast.Expr, rule valueRule) breach {
 	needs := func(what string) breach { return breachAt(e.Span, "`%s` needs %s, but this is `%s`", c.Kind, what, e) }
-	if rule&logicalValue != 0 && !s.fortran() && rule&constantValue == 0 {
+	if rule == logicalValue && !s.fortran() {
 		return breach{}
 	}
 	if tokens := unparen(e.Tokens); len(tokens) == 1 {
 		if b := operandBreach(s, c, e, rule); b.found() {
 			return b
 		}
-	}
-	if rule&^(logicalValue|integerValue) == 0 && rule&logicalValue != 0 {
-		return breach{}
 	}
 	value := s.Region.Eval(e)
 	switch n, fits := value.Int64(); {

@@ -194,8 +194,10 @@ func (s Site) followsOperand(tokens []source.Token, i int) bool {
 	switch before := tokens[i-1]; before.Text {
 	case ")":
 		return s.fortran() || len(tokens[i].Text) > 1 || !strings.Contains("+-*&", tokens[i].Text) || !s.endsWithCast(tokens[:i])
-	case "]", "}", "++", "--":
+	case "]", "}":
 		return true
+	case "++", "--":
+		return i > 1 && (tokens[i-2].Kind == source.Ident || bracketStep(tokens[i-2]) < 0)
 	default:
 		return before.Kind != source.Punct || strings.EqualFold(before.Text, ".true.") || strings.EqualFold(before.Text, ".false.")
 	}

@@ -105,13 +105,13 @@ func (j *jumpCheck) checkLoopJump(stmt *host.Stmt) {
 	if target == nil || j.checkLeaves(stmt, target) || s.Directive.Category() != omp.Looping {
 		return
 	}
-	nest := nestOf(j.Pass, s)
-	i := slices.IndexFunc(nest, func(l nestLoop) bool { return l.stmt == target })
+	loops := nestOf(j.Pass, s).loops
+	i := slices.IndexFunc(loops, func(l nestLoop) bool { return l.stmt == target })
 	switch {
 	case i < 0:
 	case stmt.Kind == host.Break:
 		j.report(s, stmt, breachAt(stmt.Head, "`%s` cannot end a loop of `%s` early", jumpWord(stmt), s.Directive.Name))
-	case i < len(nest)-1:
+	case i < len(loops)-1:
 		j.report(s, stmt, breachAt(stmt.Head, "`%s` may only continue the innermost loop of `%s`", jumpWord(stmt), s.Directive.Name))
 	}
 }

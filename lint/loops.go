@@ -9,53 +9,20 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// nestLoop is one of the loops that a directive applies to.
-type nestLoop struct {
-	stmt *host.Stmt
-	host.Loop
-}
-
-// nests keeps each looping directive's loops, so that their heads are read once for all rules.
-type nests map[*ast.Directive][]nestLoop
-
-// nestOf returns the loops of the text that the site surely applies to, outermost first. They end where a loop
-// transformation puts other loops in their place.
-func nestOf(p *Pass, s Site) []nestLoop {
-	d := s.Directive
-	if d.Association() != omp.LoopNest {
-		return nil
-	}
-	known := Memo(p, func(*Pass) nests { return nests{} })
-	nest, ok := known[d]
-	if ok {
-		return nest
-	}
-	depth, _ := s.Region.LoopDepth(d)
-	for _, loop := range s.Region.Loops(depth) {
-		inner := p.File.Enclosing(loop)
-		if loop.Kind == host.While || loop.Partial || inner != nil && inner != s.Region && s.Region.Body.Span().Contains(inner.Stmt.Span) {
-			break
-		}
-		nest = append(nest, nestLoop{loop, loop.Loop()})
-	}
-	known[d] = nest
-	return nest
-}
-
 // checkLoops holds the site's loops to the canonical form of 6.4.1.
 func checkLoops(p *Pass, s Site) {
 	d := s.Directive
 	if d.Name.Is(omp.Unroll) {
 		checkUnroll(p, s)
 	}
-	nest := nestOf(p, s)
-	for i, loop := range nest {
+	n := nestOf(p, s)
+	for i, loop := range n.loops {
 		b := headBreach(s, loop)
 		if !b.found() {
-			b = boundsBreach(s, loop, nest[:i])
+			b = boundsBreach(s, n, i)
 		}
 		if !b.found() && i > 0 {
-			b = interveningBreach(p, s, nest[i-1].stmt, loop.stmt)
+			b = interveningBreach(p, s, n.loops[i-1].stmt, loop.stmt)
 		}
 		if b.found() && s.inSight(loop.stmt.Tokens()) {
 			b.see(d.NameSpan, "the directive is here").atMost(s.certainty(loop.stmt)).report(p)
@@ -127,56 +94,40 @@ func strideBreach(loop nestLoop) breach {
 	return breach{}
 }
 
-// mentions returns the places among the tokens where a variable is named.
-func (s Site) mentions(tokens []source.Token, name string) []int {
-	var places []int
+// mentions counts the places among the tokens where a variable is named.
+func (s Site) mentions(tokens []source.Token, name string) (count int) {
 	for i, t := range tokens {
-		selected := i > 0 && (tokens[i-1].Text == "." || tokens[i-1].Text == "->" || tokens[i-1].Text == "::" || s.fortran() && tokens[i-1].Text == "%")
+		selected := i > 0 && (slices.Contains([]string{".", "->", "::"}, tokens[i-1].Text) || s.fortran() && tokens[i-1].Text == "%")
 		if t.Kind == source.Ident && s.same(t.Text, name) && !selected {
-			places = append(places, i)
+			count++
 		}
 	}
-	return places
+	return count
 }
 
-// dependsOn reports whether the value of an expression of the loop's head depends on a variable.
-func (s Site) dependsOn(loop nestLoop, expr []source.Token, name string) bool {
-	return len(s.mentions(expr, name)) > 0 && slices.ContainsFunc(loop.stmt.UsesIn(expr), func(u host.Use) bool {
-		return s.same(u.Name, name) && u.Access&host.Unevaluated == 0 && !u.Unsure
-	})
-}
-
-// outerCounter returns the first of the outer loops whose counter a bound of the loop depends on, or nil.
-func (s Site) outerCounter(loop nestLoop, outer []nestLoop) *nestLoop {
-	for i := range outer {
-		if name := outer[i].Var.Text; s.dependsOn(loop, loop.Lower, name) || s.dependsOn(loop, loop.Upper, name) {
-			return &outer[i]
+func boundsBreach(s Site, n nest, i int) breach {
+	loop := n.loops[i]
+	counter := func(at int) string { return n.loops[at].Var.Text }
+	if at := n.place(s, loop.Var.Text); at >= 0 && at < i {
+		if len(loop.stmt.Decls) > 0 { // it hides the outer one
+			return breach{}
 		}
+		return breachAt(loop.Var.Span, "two loops of the nest have the counter `%s`", loop.Var.Text)
 	}
-	return nil
-}
-
-func boundsBreach(s Site, loop nestLoop, outer []nestLoop) breach {
-	if own := loop.Var.Text; loop.stmt.Kind == host.For && !s.fortran() && (s.dependsOn(loop, loop.Upper, own) || s.dependsOn(loop, loop.Stride, own)) {
-		return breachAt(loop.stmt.Head, "the bound and the step of the loop must not depend on its counter `%s`", own)
-	}
-	used := s.outerCounter(loop, outer)
-	for i := range outer {
-		switch name := outer[i].Var.Text; {
-		case loop.Var.Text != "" && s.same(name, loop.Var.Text):
-			return breachAt(loop.Var.Span, "two loops of the nest have the counter `%s`", name)
-		case s.dependsOn(loop, loop.Stride, name):
-			return breachAt(source.SpanOf(loop.Stride), "the step of an inner loop must not depend on the outer counter `%s`", name)
-		case used != nil && used != &outer[i] && s.outerCounter(loop, outer[i:i+1]) != nil:
-			return breachAt(loop.stmt.Head, "the bounds of a loop may use one outer counter, but these use `%s` and `%s`", used.Var.Text, name)
-		}
-	}
-	if used == nil {
+	inStride, outer := n.countersIn(s, i, loop.Stride), n.outerCounters(s, i)
+	switch {
+	case loop.stmt.Kind == host.For && !s.fortran() && (slices.Contains(inStride, i) || slices.Contains(n.countersIn(s, i, loop.Upper), i)):
+		return breachAt(loop.stmt.Head, "the bound and the step of the loop must not depend on its counter `%s`", loop.Var.Text)
+	case len(inStride) > 0 && inStride[0] < i:
+		return breachAt(source.SpanOf(loop.Stride), "the step of an inner loop must not depend on the outer counter `%s`", counter(inStride[0]))
+	case len(outer) > 1:
+		return breachAt(loop.stmt.Head, "the bounds of a loop may use one outer counter, but these use `%s` and `%s`", counter(outer[0]), counter(outer[1]))
+	case len(outer) == 0:
 		return breach{}
 	}
-	name := used.Var.Text
+	name := counter(outer[0])
 	for _, bound := range [][]source.Token{loop.Lower, loop.Upper} {
-		if s.dependsOn(loop, bound, name) && (loop.stmt.Kind != host.For || !s.isLinearIn(bound, name)) {
+		if slices.Contains(n.countersIn(s, i, bound), outer[0]) && (loop.stmt.Kind != host.For || !s.isLinearIn(bound, name)) {
 			return breachAt(source.SpanOf(bound), "a bound that uses the outer counter must have the form `a * %s + b`, but this is `%s`", name, spellTokens(bound))
 		}
 	}
@@ -191,7 +142,7 @@ func (s Site) isLinearIn(expr []source.Token, name string) bool {
 	const deepest = 8 // more operations than any allowed form has
 	for range deepest {
 		op := s.lastOperation(expr)
-		left, right := len(s.mentions(op.left, name)), len(s.mentions(op.right, name))
+		left, right := s.mentions(op.left, name), s.mentions(op.right, name)
 		switch {
 		case left+right != 1:
 			return false
@@ -273,8 +224,8 @@ func checkUnroll(p *Pass, s Site) {
 		}
 		return breachAt(d.NameSpan, "`unroll` needs `partial` to leave a loop for `%s`", f.Directive.Name), enclosure{f.Directive.Name.Last(), f}
 	})
-	if nest := nestOf(p, s); d.Has(omp.ClauseFull) && len(nest) > 0 && nest[0].stmt.Kind == host.For {
-		loop := nest[0]
+	if loops := nestOf(p, s).loops; d.Has(omp.ClauseFull) && len(loops) > 0 && loops[0].stmt.Kind == host.For {
+		loop := loops[0]
 		varies := func(expr []source.Token) bool { return len(expr) > 0 && loop.stmt.Eval(expr).Kind == host.RunTime }
 		// Two bounds that vary may still be a constant apart.
 		if varies(loop.Lower) != varies(loop.Upper) || varies(loop.Stride) {

@@ -164,7 +164,7 @@ func sinkBreach(p *Pass, s Site, c *ast.Clause, outer Site, depth int) breach {
 	if len(vector) != depth {
 		return breachAt(c.Span, "`sink` must name one counter for each ordered loop: %d, not %d", depth, len(vector))
 	}
-	for i, loop := range nestOf(p, outer) {
+	for i, loop := range nestOf(p, outer).loops {
 		e := vector[i]
 		switch rest := e.Tokens[1:]; {
 		case loop.Var.Text == "" || !s.inSight(e.Tokens):

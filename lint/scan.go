@@ -34,8 +34,7 @@ func scanBreach(p *Pass, s Site, loop enclosure) breach {
 	if body != nil && body.Kind == host.Block && !s.fortran() {
 		body = body.Parent
 	}
-	depth, known := loop.frame.Region.LoopDepth(loop.directive())
-	if nest := nestOf(p, loop.site()); known && len(nest) == depth && body != nest[depth-1].stmt && !body.Partial {
+	if n := nestOf(p, loop.site()); n.complete && body != nil && body != n.loops[len(n.loops)-1].stmt && !body.Partial {
 		return breachAt(d.NameSpan, "`scan` must stand directly in the body of its loop, not inside another statement")
 	}
 	if loop.directive().HasOpaque() {

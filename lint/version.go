@@ -49,7 +49,7 @@ func checkHostVersions(p *Pass) {
 	for s := range p.Sites() {
 		hostFeatures(p, s, func(f ast.Feature) {
 			if f.History.Added > std {
-				p.Reportf(f.Span, "%s needs OpenMP %s, but the code is held to %s", f.What, f.History.Added, std)
+				p.Reportf(f.Span, "%s needs OpenMP %s", f.What, f.History.Added)
 			}
 		})
 	}
@@ -76,8 +76,8 @@ func hostFeatures(p *Pass, s Site, sink featureSink) {
 }
 
 func loopFeatures(p *Pass, s Site, sink featureSink) {
-	nest := nestOf(p, s)
-	for i, loop := range nest {
+	n := nestOf(p, s)
+	for i, loop := range n.loops {
 		head := loop.stmt.Head
 		switch {
 		case loop.stmt.Kind == host.RangeFor:
@@ -90,10 +90,10 @@ func loopFeatures(p *Pass, s Site, sink featureSink) {
 		if i == 0 {
 			continue
 		}
-		if s.outerCounter(loop, nest[:i]) != nil {
+		if len(n.outerCounters(s, i)) > 0 {
 			sink.needs(omp.V5_0, head, "a non-rectangular loop nest")
 		}
-		if code := intervening(s, nest[i-1].stmt, loop.stmt).First(); code != nil {
+		if code := intervening(s, n.loops[i-1].stmt, loop.stmt).First(); code != nil {
 			sink.needs(omp.V5_0, firstLine(p, code), "code between collapsed loops")
 		}
 	}
@@ -150,8 +150,6 @@ func clauseFeatures(s Site, c *ast.Clause, sink featureSink) {
 	case omp.ClauseMap:
 		standalone := d.Category() == omp.Standalone
 		switch m := c.Modifier(omp.ModMapType); {
-		case m == nil && standalone && c.Modifier(0) == nil:
-			sink.needs(omp.V5_2, c.Span, "`map` with no type on `%s`", d.Name)
 		case m == nil:
 		case m.Word == "tofrom" && standalone:
 			sink.needs(omp.V5_2, m.Span, "`tofrom` on `%s`", d.Name)
@@ -196,8 +194,7 @@ func itemFeatures(p *Pass, s Site, c *ast.Clause, it *ast.Item, sink featureSink
 			sink.needs(omp.V6_0, it.Span, "`aligned` for an array that is neither allocatable nor a pointer")
 		}
 	case omp.ClauseLinear:
-		nest := nestOf(p, s)
-		if (!d.Name.Has(omp.Simd) || len(nest) > 1) && slices.ContainsFunc(nest, func(l nestLoop) bool { return len(l.stmt.Decls) == 0 && s.same(l.Var.Text, it.Name) }) {
+		if n := nestOf(p, s); n.counts(s, it.Name) && (!d.Name.Has(omp.Simd) || len(n.loops) > 1) {
 			sink.needs(omp.V6_0, it.Span, "`linear` for this loop counter")
 		}
 	}

@@ -25,6 +25,7 @@ type cli struct {
 	Resolve resolveCmd `cmd:"" help:"Say which variant each metadirective and each call becomes, on each target."`
 	Lower   lowerCmd   `cmd:"" help:"Turn metadirectives into plain OpenMP, for any compiler."`
 	Fmt     fmtCmd     `cmd:"" help:"Give directives canonical spacing and wrapping."`
+	Explain explainCmd `cmd:"" help:"Describe a diagnostic code, a directive or a clause."`
 	Targets targetsCmd `cmd:"" help:"List the targets that --target and --device take."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 }

@@ -37,6 +37,23 @@ func (c Case) Field(name string) string {
 	return ""
 }
 
+// File compares a generated file with the text that it should have. With -update it writes the file instead.
+func File(t *testing.T, path, want string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(string(got), want); diff != "" {
+		t.Errorf("%s is stale (-has +wants); -update rewrites it:\n%s", path, diff)
+	}
+}
+
 // Run calls produce for each archive that matches the pattern, and compares each output that it returns with
 // the file "want/NAME". An empty output needs no file. With -update it rewrites those files instead.
 func Run(t *testing.T, pattern string, produce func(*testing.T, Case) map[string]string) {
