@@ -16,7 +16,7 @@ func (r *reader) strayContinuation(line *scan.FortranLine) {
 	case r.afterInclude:
 	case r.text.Fixed:
 		r.report(source.Warning, codes.StrayContinuation, mark,
-			"%q in column 6 makes this a continuation line, but no directive comes before it; leave column 6 blank to start one",
+			"%#q in column 6 makes this a continuation line, but no directive comes before it; leave column 6 blank to start one",
 			r.file.Source.Slice(mark))
 	default:
 		severity := source.Warning
@@ -24,7 +24,7 @@ func (r *reader) strayContinuation(line *scan.FortranLine) {
 			severity = source.Error
 		}
 		r.report(severity, codes.StrayContinuation, mark,
-			`this line continues a directive, but the line before it is not a directive that ends with "&"`)
+			"this line continues a directive, but the line before it is not a directive that ends with `&`")
 	}
 }
 
@@ -43,7 +43,7 @@ func (r *reader) checkAmpersand(d *draft) {
 		}
 	}
 	r.report(severity, codes.MissingContinuation, d.lines.Ampersand,
-		`this "&" continues the directive, but%s the next line does not start with the sentinel !$omp`, when)
+		"this `&` continues the directive, but%s the next line does not start with the sentinel `!$omp`", when)
 }
 
 // withoutAmpersands reports and drops each "&" that a fixed-form directive has in the manner of free form.
@@ -54,7 +54,7 @@ func (r *reader) withoutAmpersands(tokens []source.Token) []source.Token {
 	return slices.DeleteFunc(tokens, func(t source.Token) bool {
 		if t.Text == "&" {
 			r.report(source.Error, codes.MissingContinuation, t.Span,
-				`"&" does not continue a directive in fixed form; a mark in column 6 of the next line does, as in "!$omp&"`)
+				"`&` does not continue a directive in fixed form; a mark in column 6 of the next line does, as in `!$omp&`")
 		}
 		return t.Text == "&"
 	})
@@ -68,7 +68,7 @@ func (r *reader) checkLostSentinel(line *scan.FortranLine) {
 	last := r.items[len(r.items)-1]
 	if last.kind == directive && !last.partial && !last.reported && last.cond == r.cond() {
 		r.report(source.Error, codes.StrayContinuation, spanAt(line.Body.Start-1, 1),
-			"this continuation line follows a directive, so it must start with the sentinel !$omp")
+			"this continuation line follows a directive, so it must start with the sentinel `!$omp`")
 	}
 }
 
@@ -78,6 +78,6 @@ func (r *reader) checkInsideStatement(line *scan.FortranLine) {
 		return !d.lines.Ampersand.IsZero() && !d.item.partial && d.cond == r.cond()
 	}) {
 		r.report(source.Error, codes.MissingContinuation, source.Span{Start: line.First, End: line.Body.Start},
-			`the statement before this directive ends with "&", but a directive cannot stand between the lines of a statement`)
+			"the statement before this directive ends with `&`, but a directive cannot stand between the lines of a statement")
 	}
 }

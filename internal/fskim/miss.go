@@ -14,8 +14,8 @@ import (
 
 const noBreakSpace = "\u00a0"
 
-// bareSentinels are what a near miss with no "$" must hold. Without the blank they would be in "compute".
-var bareSentinels = [...]string{"omp ", "OMP "}
+// bareSentinels are what a near miss with no "$" must hold. Without the last character they would be in "compute".
+var bareSentinels = [...]string{"omp ", "OMP ", "omp&", "OMP&"}
 
 // misspellings are the ways of getting a sentinel wrong, longest first. In fixed form, "c" and "*" stand for
 // the first "!". A blank stands for any run of blanks.
@@ -61,7 +61,7 @@ func (r *reader) nearMiss(line *scan.FortranLine) bool {
 		if n == 0 || !strings.Contains(spelling, "$") && !slices.Contains(bareSentinels[:], lead[n-3:min(n+1, len(lead))]) {
 			continue
 		}
-		if rest := lead[n:]; startsBlank(rest) && r.looksLikeDirective(rest) || len(r.directives) > 0 && r.looksLikeContinuation(rest) {
+		if rest := lead[n:]; startsBlank(rest) && r.looksLikeDirective(rest) || r.followsDirective(line) && r.looksLikeContinuation(rest) {
 			r.wrongSentinel(line, spanAt(line.First, indent+n), spelling)
 			return true
 		}
@@ -69,10 +69,15 @@ func (r *reader) nearMiss(line *scan.FortranLine) bool {
 	if n := spelled(text, "!$"); n > 0 && !startsBlank(text[n:]) && r.looksLikeDirective(text[n:]) {
 		sentinel := spanAt(line.First, n)
 		r.miss(sentinel, replacement("complete the sentinel", sentinel, sentinelLike(text)+" "),
-			`"omp" is missing from the sentinel, so this is not read as a directive`)
+			"`omp` is missing from the sentinel, so this is not read as a directive")
 		return true
 	}
 	return false
+}
+
+// followsDirective reports whether a line may be meant to continue a directive.
+func (r *reader) followsDirective(line *scan.FortranLine) bool {
+	return len(r.directives) > 0 || r.directiveEnd == line.Span.Start && r.directiveEnd > 0
 }
 
 func hasPrefix(text, prefix string) bool {
@@ -116,9 +121,9 @@ func (r *reader) wrongSentinel(line *scan.FortranLine, span source.Span, spellin
 		fix.Message = "move the sentinel to column 1"
 		r.miss(span, fix, "in fixed form a sentinel must start in column 1, so this is not read as a directive")
 	case spelling == "!$omp":
-		r.miss(span, fix, "%q is a sentinel only in fixed form, so this is not read as a directive; free form needs %q", written, right)
+		r.miss(span, fix, "%#q is a sentinel only in fixed form, so this is not read as a directive; free form needs %#q", written, right)
 	default:
-		r.miss(span, fix, "%q is not the sentinel %q, so this is not read as a directive", written, right)
+		r.miss(span, fix, "%#q is not the sentinel %#q, so this is not read as a directive", written, right)
 	}
 }
 
@@ -180,7 +185,7 @@ func (r *reader) gluedSentinel(line *scan.FortranLine) {
 	switch {
 	case r.looksLikeContinuation(rest):
 		r.miss(source.Span{Start: line.First, End: end + 1}, nil,
-			`in free form only an "&" at the end of the line before continues a directive, so this line is not read`)
+			"in free form only an `&` at the end of the line before continues a directive, so this line is not read")
 	case !r.looksLikeDirective(rest):
 	case startsBlank(rest):
 		space := spanAt(end, len(noBreakSpace))
@@ -229,7 +234,7 @@ func (r *reader) pastMargin(line *scan.FortranLine) {
 	fix := replacement("continue the directive on a new line", spanAt(line.Body.End, 0),
 		ending+r.file.Source.Slice(spanAt(line.First, len("!$omp")))+"&")
 	r.miss(spanAt(line.Body.End+source.Pos(strings.Index(tail, lost)), len(lost)), fix,
-		"%q lies past column %d, where fixed form ends, so it is not part of the directive", lost, width)
+		"%#q lies past column %d, where fixed form ends, so it is not part of the directive", lost, width)
 }
 
 // isSequenceNumber reports whether the text is what a card has in its last eight columns.

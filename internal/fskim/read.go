@@ -26,6 +26,7 @@ type reader struct {
 	ahead scan.FortranLine
 	// afterInclude says that an #include came last, which may hold the start of what the next line continues.
 	afterInclude bool
+	directiveEnd source.Pos // the start of the line after the last directive line
 }
 
 // draft is a statement, or one reading of a directive, whose last line may be still to come.

@@ -35,7 +35,7 @@ func (r *reader) directiveLine(line *scan.FortranLine, start draft) {
 		r.directives = r.begin(r.directives, start)
 	}
 	r.pastMargin(line)
-	r.afterInclude = false
+	r.afterInclude, r.directiveEnd = false, line.Next
 	if r.text.Fixed {
 		r.code = r.finishUnder(r.code, start.cond)
 	} else {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
@@ -101,7 +102,7 @@ func isPreprocessed(file *source.File) bool {
 // bareSentinels, or comes from a macro.
 func (s *skimmer) hasCandidate(macros func() []string) bool {
 	has := func(word string) bool { return strings.Contains(s.text.Text, word) }
-	if has("$") || has(bareSentinels[0]) || has(bareSentinels[1]) {
+	if has("$") || slices.ContainsFunc(bareSentinels[:], has) {
 		return true
 	}
 	if !s.text.Preprocessed {
@@ -110,12 +111,7 @@ func (s *skimmer) hasCandidate(macros func() []string) bool {
 	if macros == nil {
 		return true
 	}
-	for _, name := range macros() {
-		if has(name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(macros(), has)
 }
 
 // hasLongLines reports whether a statement of fixed form runs past column 72 with brackets or operators, which
