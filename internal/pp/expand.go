@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -76,7 +78,7 @@ func (x *expander) advance() bool {
 }
 
 // choose returns what a name stands for in this run.
-func (x *expander) choose(e *entry) choice {
+func (x *expander) choose(name string, e *entry) choice {
 	for _, p := range x.picks[:x.picked] {
 		if p.entry == e {
 			return p.choice
@@ -84,7 +86,11 @@ func (x *expander) choose(e *entry) choice {
 	}
 	choices := x.visible(e, x.view)
 	if len(choices) > 1 && x.mode == inText {
+		all := len(choices)
 		choices = slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return c.macro == nil })
+		if len(choices) < all && isKeyword(name) {
+			choices = nil
+		}
 	}
 	switch {
 	case len(choices) == 0:
@@ -99,6 +105,13 @@ func (x *expander) choose(e *entry) choice {
 	p.choice = choices[p.index]
 	x.view.cond, x.chosen = cond.And(x.view.cond, p.choice.cond), cond.And(x.chosen, p.choice.cond)
 	return p.choice
+}
+
+// isKeyword reports whether a name has a meaning with no macro. A definition of one that holds in only some
+// builds, such as "#define static" for a test, is not meant for directives.
+func isKeyword(name string) bool {
+	_, words := directives.Categorize(source.C, name)
+	return words > 0 || directives.LookupClause(name) != 0 || scan.KeywordOf(name, true) != scan.NoKeyword
 }
 
 // expand appends the tokens to out with their macros replaced.
@@ -177,7 +190,7 @@ func (x *expander) step(out []source.Token, base int) []source.Token {
 	if e == nil {
 		return append(out, t)
 	}
-	c := x.choose(e)
+	c := x.choose(t.Text, e)
 	if c.macro == nil && !c.open && x.mode == inCondition {
 		x.beginUse(t, predefined)
 		return append(out, source.Token{Text: "0", Kind: source.Number})

@@ -42,6 +42,8 @@ func TestReadings(t *testing.T) {
 		{defs + "#define A 5 | A", "5"},
 		{"#define A 1 | #if X | #undef A | #define A 2 | #endif | A", "1 [!X] | 2 [X]"},
 		{"#ifndef N | #define N 8 | #endif | N", "8"},
+		{"#if T | #define static | #define simd | #define for if (1) for | static | #endif | for simd static", " [T] | for simd static"},
+		{"#if T | #define PRIVATE shared | #define SIMD simd | #endif | PRIVATE SIMD", "shared simd"},
 		{"#if X | #define A 1 | #else | A | #endif", "A [!X]"},
 	})
 }

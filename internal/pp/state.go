@@ -165,6 +165,7 @@ func (s *State) Line(span source.Span) Event {
 	return Other
 }
 
+// opensGuard reports whether the file's first line is that of an include guard that no option has settled.
 func (s *State) opensGuard(l *line) bool {
 	name := l.guardName()
 	return name != "" && guardOf(linesOf(s.file)) == name && s.lookup(name) == nil

@@ -134,8 +134,12 @@ func (s *State) change(l *line, under *cond.Expr, at source.Pos) {
 	}
 }
 
-// maxHistory bounds the records of one name that are weighed. Older ones count as unknown.
-const maxHistory = 2 * limit.Readings
+const (
+	// maxHistory bounds the records of one name that are weighed. Older ones count as unknown.
+	maxHistory = 2 * limit.Readings
+	// maxShadows bounds the later records that are tested for hiding an earlier one between them.
+	maxShadows = 8
+)
 
 // visible returns all that a name may stand for in a view, oldest first. The choices exclude each other.
 func (s *State) visible(e *entry, v view) []choice {
@@ -164,7 +168,9 @@ func (s *State) weigh(e *entry, q question) (choices []choice) {
 		}
 		here, covers := q.cond, false
 		if slices.ContainsFunc(later, func(other *cond.Expr) bool { return !cond.Rivals(other, r.cond) }) {
-			here, c.cond = cond.And(q.cond, remaining), cond.And(r.cond, remaining)
+			if c.cond = cond.And(r.cond, remaining); len(later) <= maxShadows {
+				here = cond.And(q.cond, remaining)
+			}
 		}
 		if cond.Excludes(here, r.cond) {
 			continue
