@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,82 +59,88 @@ func directiveTexts(f *ast.File) (texts []string) {
 func FuzzFormat(f *testing.F) {
 	seedRewrites(f, "format", 0, 20, 41)
 	seedRewrites(f, "edit", 30)
-	f.Fuzz(func(t *testing.T, text []byte, lang, width byte) {
-		opts := rewrite.FormatOptions{Width: int(width), Case: rewrite.Case(width % 3)}
-		before, invalid := parseToRewrite(text, lang)
-		after, err := rewritten(t, before, rewrite.Format(before, opts))
-		if err != nil && invalid == nil {
-			t.Fatalf("%v\n%s", err, after.Source.Text())
-		}
-		if want, got := directiveTexts(before), directiveTexts(after); !slices.Equal(want, got) {
-			t.Fatalf("%q became %q", want, got)
-		}
-		if again := rewrite.Format(after, opts); len(again) > 0 {
-			t.Fatalf("a second run gives %+v for %q", again, after.Source.Text())
-		}
-	})
+	f.Fuzz(checkFormat)
+}
+
+func checkFormat(t *testing.T, text []byte, lang, width byte) {
+	opts := rewrite.FormatOptions{Width: int(width), Case: rewrite.Case(width % 3)}
+	before, invalid := parseToRewrite(text, lang)
+	after, err := rewritten(t, before, rewrite.Format(before, opts))
+	if err != nil && invalid == nil {
+		t.Fatalf("%v\n%s", err, after.Source.Text())
+	}
+	if want, got := directiveTexts(before), directiveTexts(after); !slices.Equal(want, got) {
+		t.Fatalf("%q became %q", want, got)
+	}
+	if again := rewrite.Format(after, opts); len(again) > 0 {
+		t.Fatalf("a second run gives %+v for %q", again, after.Source.Text())
+	}
 }
 
 // FuzzLower checks that valid input gives valid output, in which each metadirective that stays is accounted for.
 func FuzzLower(f *testing.F) {
 	seedRewrites(f, "lower", 0, 1, 2)
-	var targets []*resolve.Target
-	for _, name := range []string{"x86_64", "sm_80"} {
+	f.Fuzz(checkLower)
+}
+
+func checkLower(t *testing.T, text []byte, lang, count byte) {
+	build := resolve.Build{Vendor: "llvm"}
+	for _, name := range []string{"x86_64", "sm_80"}[:count%3] {
 		target, err := new(resolve.Catalog).Find(name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		targets = append(targets, target)
-	}
-	f.Fuzz(func(t *testing.T, text []byte, lang, build byte) {
-		before, invalid := parseToRewrite(text, lang)
-		edits, found, err := rewrite.Lower(t.Context(), before, resolve.Options{Build: resolve.Build{Targets: targets[:build%3], Vendor: "llvm"}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		after, err := rewritten(t, before, edits)
-		if err != nil && invalid == nil {
-			t.Fatalf("%v\n%s", err, after.Source.Text())
+		build.Targets = append(build.Targets, target)
+	}
+	before, invalid := parseToRewrite(text, lang)
+	edits, found, err := rewrite.Lower(context.Background(), before, resolve.Options{Build: build})
+	if err != nil {
+		t.Fatal(err)
+	}
+	after, err := rewritten(t, before, edits)
+	if err != nil && invalid == nil {
+		t.Fatalf("%v\n%s", err, after.Source.Text())
+	}
+	for r := range after.Regions() {
+		if r.Directive.Category() == directives.Meta && len(found) == 0 && invalid == nil {
+			t.Fatalf("%s stays, and no diagnostic says why", r.Directive)
 		}
-		for r := range after.Regions() {
-			if r.Directive.Category() == directives.Meta && len(found) == 0 && invalid == nil {
-				t.Fatalf("%s stays, and no diagnostic says why", r.Directive)
-			}
-		}
-	})
+	}
 }
 
 // FuzzEdit checks that an edited directive parses to the tree that was asked for, and that no other changes.
 func FuzzEdit(f *testing.F) {
 	seedRewrites(f, "edit", 0, 1, 2, 3, 4, 5)
 	seedRewrites(f, "format", 0, 1, 2)
-	f.Fuzz(func(t *testing.T, text []byte, lang, choice byte) {
-		before, _ := parseToRewrite(text, lang)
-		regions := slices.Collect(before.All())
-		for i, r := range regions {
-			d := *r.Directive
-			shared := func(other *ast.Region) bool { return other != r && other.Stmt.Span == r.Stmt.Span }
-			if d.Broken || d.HasOpaque() || len(d.Clauses) == 0 || d.Name.IsEnd() || slices.ContainsFunc(regions, shared) {
-				continue
-			}
-			n := int(choice/3) % len(d.Clauses)
-			c, rest := d.Clauses[n], slices.Delete(slices.Clone(d.Clauses), n, n+1)
-			printed := *c // a copy has no text in the file
-			edits := []rewrite.Edit{rewrite.ReplaceClause(r, c, &printed)}
-			switch choice % 3 {
-			case 1:
-				edits, d.Clauses = []rewrite.Edit{rewrite.RemoveClause(r, c), rewrite.AddClauses(r, &printed)}, append(rest, c)
-			case 2:
-				edits = []rewrite.Edit{rewrite.Replace(r, &d)}
-			}
-			changes, err := rewrite.TextEdits(before, edits)
-			if err != nil || len(r.Stmt.Pragma.Macros) > 0 || d.Name.Is(directives.Flush) || strings.Contains(before.Source.Slice(r.Stmt.Span), "\n#") {
-				continue
-			}
-			after, _ := rewritten(t, before, changes)
-			if got := directiveTexts(after); len(got) <= i || got[i] != d.String() {
-				t.Fatalf("want %s as directive %d of\n%s", &d, i+1, after.Source.Text())
-			}
+	f.Fuzz(checkEdit)
+}
+
+func checkEdit(t *testing.T, text []byte, lang, choice byte) {
+	before, _ := parseToRewrite(text, lang)
+	regions := slices.Collect(before.All())
+	for i, r := range regions {
+		d := *r.Directive
+		shared := func(other *ast.Region) bool { return other != r && other.Stmt.Span == r.Stmt.Span }
+		if d.Broken || d.HasOpaque() || len(d.Clauses) == 0 || d.Name.IsEnd() || slices.ContainsFunc(regions, shared) {
+			continue
 		}
-	})
+		n := int(choice/3) % len(d.Clauses)
+		c, rest := d.Clauses[n], slices.Delete(slices.Clone(d.Clauses), n, n+1)
+		printed := *c // a copy has no text in the file
+		edits := []rewrite.Edit{rewrite.ReplaceClause(r, c, &printed)}
+		switch choice % 3 {
+		case 1:
+			edits, d.Clauses = []rewrite.Edit{rewrite.RemoveClause(r, c), rewrite.AddClauses(r, &printed)}, append(rest, c)
+		case 2:
+			edits = []rewrite.Edit{rewrite.Replace(r, &d)}
+		}
+		changes, err := rewrite.TextEdits(before, edits)
+		if err != nil || len(r.Stmt.Pragma.Macros) > 0 || d.Name.Is(directives.Flush) || strings.Contains(before.Source.Slice(r.Stmt.Span)[1:], "#") {
+			continue
+		}
+		after, _ := rewritten(t, before, changes)
+		if got := directiveTexts(after); len(got) <= i || got[i] != d.String() {
+			t.Fatalf("want %s as directive %d of\n%s", &d, i+1, after.Source.Text())
+		}
+	}
 }

@@ -297,9 +297,6 @@ func (c *chain) atEnds(linesFor func(old *ast.Region) []string) ([]source.Edit, 
 	if len(lines) == 0 {
 		return nil, nil
 	}
-	if len(c.region.Body) == 0 {
-		return nil, refuse(c.Span, "its variant needs an end directive, and nothing shows where: use `begin metadirective`")
-	}
 	edit, err := c.afterBody(c.region, lines)
 	return []source.Edit{edit}, err
 }
@@ -379,7 +376,7 @@ func (c *chain) whole(arms []arm, b *body) ([]source.Edit, source.Pos, error) {
 	if pair.close == c.indent+"}" {
 		lines = []string{c.indented(strings.Join(lines, c.newline(all.Start)), c.step, c.margin)}
 	}
-	return []source.Edit{pair.open, c.withElse(c.replaceLines(all, append(lines, pair.close)), all.End)}, all.End, nil
+	return []source.Edit{pair.open, pair.withElse(c.replaceLines(all, append(lines, pair.close)))}, all.End, nil
 }
 
 // aroundBody writes a chain whose last branch is the statement where it stands, since that must be compiled

@@ -254,7 +254,7 @@ func (p *planner) replaceEnds(d *directiveEdits, nest []spelled) error {
 	r := d.region
 	if len(r.Ends) == 0 {
 		ends := p.endsFor(d.layout, nest, nil)
-		if len(ends) == 0 {
+		if len(ends) == 0 || len(nest) == 1 && nest[0].Name == r.Directive.Name && nest[0].Ending() == r.Directive.Ending() {
 			return nil
 		}
 		edit, err := p.addEnds(r, d.layout, ends)
@@ -301,6 +301,9 @@ func (e *editor) addEnds(r *ast.Region, l *layout, ends []spelled) (source.Edit,
 
 // afterBody puts lines after a region's statements, under the #if condition of its directive.
 func (e *editor) afterBody(r *ast.Region, lines []string) (source.Edit, error) {
+	if len(r.Body) == 0 {
+		return source.Edit{}, e.errorf(r.Stmt.Span.Start, "it needs an end directive, and has no statement to put that after")
+	}
 	last := r.Body[len(r.Body)-1]
 	if err := e.standsFree(last); err != nil {
 		return source.Edit{}, err

@@ -96,7 +96,7 @@ func (e *editor) format(r *ast.Region, letters Case) (source.Edit, bool) {
 		}
 	}
 	if to := [...]func(string) string{LowerCase: strings.ToLower, UpperCase: strings.ToUpper}; e.fortran != nil && letters != KeepCase && int(letters) < len(to) {
-		setCase(words, to[letters])
+		e.setCase(words, to[letters])
 		st.open, st.lead, st.hang = to[letters](st.open), to[letters](st.lead), to[letters](st.hang)
 	}
 	text := st.spell(e.column(changed.Start), words, r.Directive.Category() == directives.Meta)

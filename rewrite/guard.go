@@ -155,7 +155,7 @@ func (e *editor) both(a, b string) string {
 }
 
 func (e *editor) operand(text string) string {
-	if words := plain(text, e.lang); len(words) == 1 && (e.file.Host.Macros == nil || !e.file.Host.Macros.Has(text)) {
+	if words := plain(text, e.lang); len(words) == 1 && !e.isMacro(text) {
 		return text
 	}
 	return "(" + text + ")"

@@ -79,6 +79,13 @@ func (e *editor) readLayout(r *ast.Region) (*layout, error) {
 		e.readC(l)
 		return l, nil
 	}
+	for n := range ast.Preorder(r.Directive) {
+		if t, ok := n.(*ast.Trait); ok && t.Kind == 0 { // a vendor's word, which in capitals reads as a macro
+			if i, found := wordAt(words, t.NameSpan.Start); found {
+				words[i].keyword = false
+			}
+		}
+	}
 	l.upper = words[0].text == strings.ToUpper(words[0].text)
 	e.readFortran(l)
 	return l, nil

@@ -256,7 +256,7 @@ func (e *editor) fresh(n *names, m mention, words map[string]bool) string {
 		if e.fortran != nil {
 			name = name[:min(len(name), maxName-len(suffix))]
 		}
-		if key := fold(e.lang, name+suffix); !words[key] && (e.file.Host.Macros == nil || !e.file.Host.Macros.Has(name+suffix)) {
+		if key := fold(e.lang, name+suffix); !words[key] && !e.isMacro(name+suffix) {
 			words[key] = true
 			return name + suffix
 		}

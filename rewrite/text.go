@@ -50,6 +50,10 @@ func newEditor(f *ast.File, width int) *editor {
 
 func (e *editor) fixed() bool { return e.lang == source.FortranFixed }
 
+func (e *editor) isMacro(name string) bool {
+	return e.file.Host.Macros != nil && e.file.Host.Macros.Has(name)
+}
+
 // limit returns the last column that the language reads, or 0 if there is none.
 func (e *editor) limit() int {
 	switch {

@@ -70,7 +70,7 @@ func (e *editor) printed(n ast.Node, upper bool) ([]word, error) {
 		return nil, errors.New("a new node must be whole tokens, with no comment or line break")
 	}
 	if upper {
-		setCase(words, strings.ToUpper)
+		e.setCase(words, strings.ToUpper)
 	}
 	return words, nil
 }
@@ -80,9 +80,10 @@ func isKeyword(t source.Token, capitals string) bool {
 	return other != t.Text && strings.EqualFold(other, t.Text)
 }
 
-func setCase(words []word, to func(string) string) {
+// setCase changes the letter case of OpenMP's own words, except where that would spell a macro.
+func (e *editor) setCase(words []word, to func(string) string) {
 	for i, w := range words {
-		if w.keyword && !w.macro {
+		if w.keyword && !w.macro && !e.isMacro(to(w.text)) {
 			words[i].text = to(w.text)
 		}
 	}

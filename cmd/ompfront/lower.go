@@ -1,11 +1,10 @@
 package main
 
 import (
-	"fmt"
+	"github.com/ompfront/ompfront/internal/report"
 
 	"github.com/ompfront/ompfront/resolve"
 	"github.com/ompfront/ompfront/rewrite"
-	"github.com/ompfront/ompfront/source"
 )
 
 type lowerCmd struct {
@@ -29,12 +28,10 @@ func (c *lowerCmd) Run(a *app) error {
 			return err
 		}
 		a.showErrors(u, u.file.Diagnostics)
-		for _, d := range found {
-			if d.Severity == source.Error {
-				u.status = max(u.status, exitErrors)
-			}
-			fmt.Fprintln(&u.errOut, printable(d.Error()))
+		if found.Err() != nil {
+			u.status = max(u.status, exitErrors)
 		}
+		u.errOut.Write(report.Style{Color: a.errColor}.Render(found, u.file.Host).Bytes)
 		after, err := a.edited(u, edits)
 		if err != nil {
 			return err

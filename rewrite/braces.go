@@ -1,0 +1,93 @@
+package rewrite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// unbraced returns the C statements from s on that stand where only one may, or nil if more may stand there.
+func (e *editor) unbraced(s *host.Stmt) host.Stmts {
+	if e.fortran != nil || s.Parent == nil {
+		return nil
+	}
+	list, i := e.siblings(s)
+	if r := e.governor(s); r != nil && !r.Directive.Name.Is(directives.Section) {
+		_, last := e.siblings(r.Body[len(r.Body)-1])
+		return list[i : last+1]
+	}
+	if slices.Contains([]host.Kind{host.Branch, host.For, host.RangeFor, host.While, host.Switch}, s.Parent.Kind) {
+		return list[i:]
+	}
+	return nil
+}
+
+// brace puts braces around an unbraced body, so that more can stand in it.
+func (p *planner) brace(s *host.Stmt) error {
+	b, err := p.bracesFor(s)
+	if b == nil || p.braced[s] {
+		return err
+	}
+	p.braced[s] = true
+	p.enclose(b.around, b.open, p.closeBraces(b))
+	return nil
+}
+
+// braces go around an unbraced body.
+type braces struct {
+	around source.Span
+	open   source.Edit
+	close  string     // a whole line
+	next   source.Pos // the "else" that only blanks part from the body; 0 if there is none
+}
+
+// bracesFor returns the braces that let more stand where s does, or nil if it needs none.
+func (e *editor) bracesFor(s *host.Stmt) (*braces, error) {
+	body := e.unbraced(s)
+	if body == nil {
+		return nil, nil
+	}
+	around := body.Span()
+	if depth, closesArm := e.depthOver(around); depth > 0 || closesArm {
+		return nil, e.errorf(around.Start, "it needs braces, which would not lie in one #if arm")
+	}
+	indent := e.indent(cmp.Or(body.First(), s).Span.Start)
+	open := e.linesBefore(around.Start, indent+"{")
+	if head := e.headBefore(s); head > 0 {
+		open, indent = insert(head, " {"), e.indent(s.Parent.Span.Start)
+	} else if !e.startsLine(around.Start) {
+		open = insert(open.Span.Start, " {")
+	}
+	b := &braces{around: around, open: open, close: indent + "}"}
+	if arms, i := e.siblings(s.Parent); s.Parent.Kind == host.Branch && i+1 < len(arms) && e.governor(s) == nil {
+		if end, _ := e.endsLine(around.End); e.skip(end, " \t\r\n") == arms[i+1].Span.Start {
+			b.next = arms[i+1].Span.Start
+		}
+	}
+	return b, nil
+}
+
+func (e *editor) closeBraces(b *braces) source.Edit {
+	return b.withElse(e.linesAfter(b.around.End, b.close))
+}
+
+// withElse brings the "else" up to the closing brace that an edit ends with.
+func (b *braces) withElse(edit source.Edit) source.Edit {
+	if b.next > 0 {
+		edit.Span.End, edit.Text = b.next, strings.TrimRight(edit.Text, " \t\r\n")+" "
+	}
+	return edit
+}
+
+// headBefore returns the end of the "if (...)", "else" or loop head that only blanks part from s, or 0.
+func (e *editor) headBefore(s *host.Stmt) source.Pos {
+	at, parent := e.skipBack(s.Span.Start, " \t\r\n"), s.Parent
+	if head := e.slice(parent.Span.Start, at); at == parent.Head.End || head == "else" || head == "do" {
+		return at
+	}
+	return 0
+}
