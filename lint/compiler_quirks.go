@@ -22,8 +22,8 @@ func gccSkips(r *ast.Region, v ast.Variant) bool {
 	})
 }
 
-// gccParses returns how many options GCC's C parser cannot rule out, and whether it can then rank them. It
-// leaves constructs, requirements and instruction sets that are not enabled to a later pass.
+// gccParses returns how many options GCC's C parser cannot rule out, and whether it then knows the winner. It
+// leaves constructs, run-time tests, requirements and instruction sets that are not enabled to a later pass.
 func (t *trial) gccParses() (left int, settled bool) {
 	settled = true
 	for _, option := range t.options {
@@ -44,7 +44,10 @@ func (t *trial) gccParses() (left int, settled bool) {
 			left, settled = left+1, settled && !waits
 		}
 	}
-	return left, settled
+	bare, context := *t, *t.context
+	bare.context, context.Constructs = &context, nil
+	ranked := bare.ranked()
+	return left, settled && (len(ranked) == 0 || ranked[0].Dynamic == selector.Yes)
 }
 
 func namesX86ISA(t *ast.Trait) bool {
@@ -53,18 +56,19 @@ func namesX86ISA(t *ast.Trait) bool {
 	})
 }
 
-// weighAny puts a kind that the host has, and that no selector names, in place of kind(any).
+// anyKind is a kind that no selector names.
+const anyKind = "any kind"
+
+// weighAny gives the device that kind, and asks for it in place of kind(any).
 func weighAny(t *trial) {
-	const stand = "any kind"
-	for _, device := range []**selector.Device{&t.context.Device, &t.context.Host} {
-		if *device != nil {
-			wider := **device
-			wider.Kind, *device = append(slices.Clip(wider.Kind), stand), &wider
-		}
+	if t.context.Device == nil {
+		return
 	}
+	device := *t.context.Device
+	device.Kind, t.context.Device = append(slices.Clip(device.Kind), anyKind), &device
 	t.rewrite(func(_ int, set *ast.TraitSet, trait *ast.Trait) *ast.Trait {
 		if names := propertiesOf(trait); set.Kind == directives.SetDevice && trait.Kind == directives.TraitKind && len(names) == 1 && names[0].Name == "any" {
-			return &ast.Trait{Kind: trait.Kind, Properties: []ast.Node{&ast.Property{Name: stand}}}
+			return &ast.Trait{Kind: trait.Kind, Properties: []ast.Node{&ast.Property{Name: anyKind}}}
 		}
 		return trait
 	})
@@ -166,10 +170,11 @@ func clangDeviceNames(t *trial) {
 }
 
 func clangScores(t *trial) {
+	weighAny(t) // It is a property like any other, but for its score.
 	t.weigh = func(v *selector.Verdict) *big.Int {
 		sum := new(big.Int)
 		for _, m := range v.Traits {
-			if m.Score == nil {
+			if m.Score == nil || slices.ContainsFunc(propertiesOf(m.Trait), func(p *ast.Property) bool { return p.Name == anyKind }) {
 				continue
 			}
 			count := max(1, len(m.Trait.Properties))

@@ -53,13 +53,13 @@ func compilers() []compiler {
 					return !c.Kind.Has(directives.ContextMatching)
 				})
 			}},
+			{inAny, "gives `kind(any)` the score of any other kind", weighAny},
+			{inAny, "takes no two run-time conditions for the same when it looks for subsets", distinctConditions},
 			{inCFamily, "scores as if no construct were around, when it can choose while parsing", func(t *trial) {
 				if _, settled := t.gccParses(); settled {
 					t.context.Constructs = nil
 				}
 			}},
-			{inAny, "gives `kind(any)` the score of any other kind", weighAny},
-			{inAny, "takes no two run-time conditions for the same when it looks for subsets", distinctConditions},
 			emptyTies,
 			{inCFamily, "drops `otherwise` when it can rule out every `when` while parsing", func(t *trial) {
 				if left, _ := t.gccParses(); left == 0 && len(t.options) > 0 {

@@ -235,8 +235,10 @@ func (all knownTargets) clash(set *ast.TraitSet) string {
 	return ""
 }
 
-// otherArchs lists the architectures that GCC or Clang know beside those of the built-in targets.
-const otherArchs = "arm armeb aarch64_be aarch64_32 ppc ppcle ppc64 ia32 i386 i486 i586 i686"
+// otherArchs lists the architectures that GCC or Clang know beside those of the built-in targets, and the
+// generations of GPUs, which the OpenMP Examples use.
+const otherArchs = "arm armeb aarch64_be aarch64_32 ppc ppcle ppc64 ia32 i386 i486 i586 i686 " +
+	"kepler maxwell pascal volta turing ampere hopper blackwell fiji"
 
 func checkPropertyNames(p *Pass) {
 	for _, use := range selectorUses(p) {

@@ -143,17 +143,15 @@ func (t *Target) withFeatures(text string) (*Target, error) {
 	}
 	t = t.clone()
 	features := slices.Sorted(strings.SplitSeq(text, ":"))
-	for _, feature := range features {
+	for n, feature := range features {
 		name, on := strings.CutSuffix(feature, "+")
 		if !on {
 			name = strings.TrimSuffix(feature, "-")
 		}
-		i := slices.Index(allowed, name)
-		if i < 0 || name == feature {
+		if !slices.Contains(allowed, name) || name == feature || n > 0 && strings.HasPrefix(features[n-1], name) {
 			return nil, fmt.Errorf("found the feature %q on target %s, want each of %s at most once, with + or - after it",
 				feature, t.Name, list(allowed))
 		}
-		allowed[i] += " (given)"
 		macro, value := "__amdgcn_feature_"+name+"__", "0"
 		if on {
 			t.ISA, value = append(t.ISA, name), "1"

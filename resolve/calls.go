@@ -93,7 +93,7 @@ func (w *finder) callOf(p place, base string, variants []*traits.Variant) {
 			conds = traits.Split(conds, v.Cond)
 		}
 		for _, cond := range conds {
-			m := w.callMenu(p, base, variants, cond)
+			m := w.callMenu(p, base, variants, cond, n.reach)
 			if len(m.options) == 0 && len(conds) == 1 {
 				continue
 			}
@@ -109,14 +109,15 @@ func (w *finder) callOf(p place, base string, variants []*traits.Variant) {
 	}
 }
 
-func (w *finder) callMenu(p place, base string, variants []*traits.Variant, cond *host.Cond) *menu {
+func (w *finder) callMenu(p place, base string, variants []*traits.Variant, cond *host.Cond, reach traits.Reach) *menu {
 	m := &menu{lang: p.at.Lang(), exprs: exprs{}, fallback: Candidate{Function: base, Score: new(big.Int)}}
 	for i, v := range variants {
 		if cond.Excludes(v.Cond) {
 			continue
 		}
 		// Ties go to the last declared, as in GCC and Clang.
-		m.options = append(m.options, selector.Option{Selector: v.Selector, Tie: -i, HostOnly: adjustsArguments(v.Directive)})
+		option := selector.Option{Selector: v.Selector, Tie: -i, HostOnly: reach != traits.Host && adjustsArguments(v.Directive)}
+		m.options = append(m.options, option)
 		m.variants = append(m.variants, Candidate{When: i + 1, Function: v.Function, Line: w.file.Source.Line(v.Place.Start)})
 		m.exprs.addAll(v.Selector, v.Region, bind(p.Call, p.at, v.Params))
 	}

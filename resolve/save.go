@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math/big"
@@ -137,7 +138,11 @@ func (s *Site) MarshalJSON() ([]byte, error) {
 			c.Position.Line, c.Position.Column, c.Position.Offset, c.When, textOf(c.Directive), c.onHost, c.question.save(),
 		})
 	}
-	return json.Marshal(saved)
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false) // Conditions are full of "<", ">" and "&".
+	err := encoder.Encode(saved)
+	return bytes.TrimSpace(out.Bytes()), err
 }
 
 // textOf returns a node's text, or "" for nil.

@@ -44,15 +44,16 @@ type TraitMatch struct {
 	Truth   Truth      // whether all of its properties are active
 	Dynamic bool
 	Score   *big.Int // what it adds to the score; nil for nothing
-	// Needs names what its truth or its score waits for: a trait such as "arch", a macro or a variable.
+	// Needs names what its truth waits for: a trait such as "arch", a macro or a variable.
 	Needs []string
 
-	facts     []fact
-	weight    string // the explicit score, as selectors are compared
-	unread    bool
-	unwritten bool // an [Option] adds it
-	open      bool // its score is not known
-	changes   bool // evaluating it twice may give two answers
+	facts      []fact
+	weight     string // the explicit score, as selectors are compared
+	unread     bool
+	unwritten  bool // an [Option] adds it
+	scoreNeeds []string
+	open       bool // its score is not known
+	changes    bool // evaluating it twice may give two answers
 }
 
 // fact is one property, in words that are the same for all selectors that ask for it.
@@ -160,7 +161,7 @@ func (c *Context) addScore(t *TraitMatch) {
 	t.weight = t.Trait.Score.String()
 	switch {
 	case v.Int == nil:
-		t.open, t.Needs = true, append(t.Needs, v.Needs...)
+		t.open, t.scoreNeeds = true, v.Needs
 	case v.Int.Sign() > 0:
 		t.Score = v.Int
 	}
@@ -200,7 +201,11 @@ func (c *Context) placeConstructs(traits []TraitMatch) {
 		}
 		t.add(want.Kind.String(), truth(found != No))
 		for _, clause := range clauses {
-			t.add(clause.String(), found, "simd("+clause.Kind.String()+")")
+			active := found
+			if found == Unknown {
+				active = c.Constructs[end].offers(SIMD([]*ast.Clause{clause}, c.Eval))
+			}
+			t.add(clause.String(), active, "simd("+clause.Kind.String()+")")
 		}
 	}
 }

@@ -32,8 +32,12 @@ func Options(metadirective *ast.Directive) []Option {
 		}
 		options = append(options, option)
 	}
-	if hidden := metadirective.Clause(0); hidden != nil && len(hidden.Args) > 0 {
-		options = append(options, Option{Selector: unread(hidden.Args[0])})
+	for hidden := range metadirective.ClausesOf(0) {
+		for _, n := range hidden.Args {
+			if _, isVendors := n.(*ast.Extension); !isVendors {
+				return append(options, Option{Selector: unread(n)})
+			}
+		}
 	}
 	return options
 }
@@ -239,8 +243,11 @@ func (s *Selection) conclude() {
 
 func (v *Verdict) appendNeeds(needs []string, dynamic bool) []string {
 	for _, t := range v.Traits {
-		if t.Dynamic == dynamic || t.open && !dynamic {
+		if t.Dynamic == dynamic {
 			needs = append(needs, t.Needs...)
+		}
+		if !dynamic {
+			needs = append(needs, t.scoreNeeds...)
 		}
 	}
 	return needs

@@ -67,8 +67,9 @@ func (f *File) declareTarget(r *ast.Region, d *ast.Directive, reach *reacher) {
 // reacher follows calls from target regions and declare target procedures, which makes each procedure that
 // they reach a declare target one too (OpenMP 6.0, 9.9).
 type reacher struct {
-	work    []walk
-	covered source.Span // by the last target region that is always compiled
+	work     []walk
+	sentBack map[*host.Stmt]bool // the bodies of reverse-offload regions, which run on the host
+	covered  source.Span         // by the last target region that is always compiled
 }
 
 type walk struct {
@@ -93,7 +94,13 @@ func ReachIn(target *ast.Directive) Reach {
 }
 
 func (w *reacher) seed(r *ast.Region, target *ast.Directive) {
-	if len(r.Body) == 0 || isReverse(target) || w.covered.Contains(r.Body.Span()) {
+	if isReverse(target) {
+		for _, s := range r.Body {
+			w.sentBack[s] = true
+		}
+		return
+	}
+	if len(r.Body) == 0 || w.covered.Contains(r.Body.Span()) {
 		return
 	}
 	if w.work = append(w.work, walk{body: r.Body, cond: r.Stmt.Cond}); r.Stmt.Cond == nil {
@@ -153,6 +160,8 @@ func (w *reacher) follow(f *File, body host.Stmts, cond *host.Cond) {
 	body.Inspect(func(s *host.Stmt) bool {
 		var reached []*Proc
 		switch {
+		case w.sentBack[s]:
+			return false
 		case s.Kind == host.Function && !f.fortran:
 			reached = f.declaredBy(s)
 		case s.Kind != host.Function && s.Kind != host.Directive:

@@ -34,7 +34,7 @@ type Requirement struct {
 // New analyses a file. implied lists the requirements that the build adds.
 func New(code *host.File, regions []*ast.Region, implied []string) *File {
 	f := &File{index: newIndex(code), implied: implied, own: map[*host.Func]*Proc{}}
-	var reach reacher
+	reach := reacher{sentBack: map[*host.Stmt]bool{}}
 	for _, r := range regions {
 		d := r.Directive
 		if d.Category() == directives.Meta {
@@ -121,9 +121,10 @@ func (f *File) visible(q Requirement, at *host.Stmt) bool {
 	return unit.Kind != host.Function || unit.Span.Contains(at.Span)
 }
 
-// Requirements returns the requires clauses before a statement, under whatever #if condition.
+// Requirements returns the requires clauses before a statement, under whatever #if condition, but for those that
+// the build implies anyway.
 func (f *File) Requirements(at *host.Stmt) []Requirement {
-	return slices.DeleteFunc(slices.Clone(f.requires), func(q Requirement) bool { return !f.visible(q, at) })
+	return slices.DeleteFunc(slices.Clone(f.requires), func(q Requirement) bool { return !f.visible(q, at) || slices.Contains(f.implied, q.Clause) })
 }
 
 // SureRequirements returns the requirements that hold at a statement whenever the condition does.

@@ -1,0 +1,37 @@
+package resolve_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ompfront/ompfront/resolve"
+)
+
+// BenchmarkGrowth parses and resolves inputs of size n and 10n.
+func BenchmarkGrowth(b *testing.B) {
+	const head = "int n;\nvoid f(void) {\n#pragma omp target\n{\n"
+	for _, shape := range []struct{ name, before, each, after string }{
+		{"whens", head + "#pragma omp metadirective", " when(device={kind(gpu)}, user={condition(n == %d)}: flush)", "\n}}"},
+		{"equal-whens", head + "#pragma omp metadirective", " when(device={kind(gpu)}: flush) /* %d */", "\n}}"},
+		{"scored-whens", head + "#pragma omp metadirective", " when(implementation={vendor(score(%d): gnu)}: flush)", "\n}}"},
+		{"metadirectives", head, "#pragma omp metadirective when(user={condition(n > %d)}: flush)\n", "}}"},
+		{"calls", "#pragma omp declare variant(v) match(device={kind(gpu)})\nvoid g(int);\n" + head, "g(%d);\n", "}}"},
+		{"variants", "", "#pragma omp declare variant(v) match(user={condition(n == %d)})\n", "void g(int);\n" + head + "g(1);}}"},
+		{"functions", "", "void f%[1]d(void) {\n#pragma omp target\nf%[1]d();\n#pragma omp metadirective when(construct={target}: flush)\n}\n", ""},
+	} {
+		for _, n := range []int{500, 5000} {
+			var text strings.Builder
+			for i := range n {
+				fmt.Fprintf(&text, shape.each, i)
+			}
+			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {
+				o := options(b, "x86_64 sm_80")
+				b.ReportAllocs()
+				for b.Loop() {
+					resolve.File(parse(b, "a.c", shape.before+text.String()+shape.after), o)
+				}
+			})
+		}
+	}
+}
