@@ -16,6 +16,8 @@ func checkUnlisted(p *Pass) {
 			(!d.Has(directives.ClauseDefault) || d.Clause(directives.ClauseDefault).Keyword() == "shared") {
 			continue
 		}
+		depth, _ := site.Region.LoopDepth(site.Directive)
+		loops := site.Region.Loops(depth)
 		for _, v := range s.environment(site).Variables {
 			status, wanted := s.unlisted(v)
 			i := slices.IndexFunc(v.Uses, isReference)
@@ -23,7 +25,7 @@ func checkUnlisted(p *Pass) {
 				continue
 			}
 			p.Report(source.Diagnostic{
-				Span:    v.Uses[i].Span,
+				Span: v.Uses[i].Span, Severity: s.unlistedSeverity(v, loops),
 				Message: fmt.Sprintf("`%s` needs %s, since the construct has `%s`", v.Name, wanted, status.Clause),
 				Related: []source.Related{{Span: status.Clause.Span, Message: "the default is set here"}},
 				Fix:     sharingUnlisted(p, site, v),
@@ -43,6 +45,18 @@ func (s *study) unlisted(v *sharing.Variable) (status sharing.Status, wanted str
 		return v.Status, "a data-sharing clause"
 	}
 	return status, ""
+}
+
+// unlistedSeverity is a warning for a variable that only the bounds of a Fortran directive's own loops use. The
+// specification and Flang ask for a clause, but gfortran does not, so programs that are in use lack it.
+func (s *study) unlistedSeverity(v *sharing.Variable, loops []*host.Stmt) source.Severity {
+	if !s.lang.IsFortran() || v.Attribute != sharing.Unset {
+		return source.Error
+	}
+	if slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return isReference(u) && !slices.Contains(loops, u.Stmt) }) {
+		return source.Error
+	}
+	return source.Warning
 }
 
 // isReference reports whether every compiler counts a use as a reference to its variable.

@@ -173,7 +173,11 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 	return at
 }
 
+// endsInJump reports whether a branch, which may be nil, ends by skipping what follows it.
 func endsInJump(s *host.Stmt) bool {
+	if s == nil {
+		return false
+	}
 	for len(s.Body) > 0 && (s.Kind == host.Branch || s.Kind == host.Block) {
 		s = s.Body[len(s.Body)-1]
 	}

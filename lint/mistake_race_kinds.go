@@ -37,7 +37,7 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 	varying := slices.IndexFunc(writes, func(w sharing.Use) bool { return updates[w.Stmt] || !f.storesSameValue(w) })
 	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 || u.Part })
 	setFirst := first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing()
-	if read && setFirst && !endsInJump(first.Stmt.Parent) && (varying >= 0 || storesDiffer(writes) && f.isSetEachTime(v)) {
+	if read && setFirst && !endsInJump(guardOf(first.Stmt)) && (varying >= 0 || storesDiffer(writes) && f.isSetEachTime(v)) {
 		return with(overwritten, first, private, "`%s` is a temporary, but is shared by all %s")
 	}
 	if varying < 0 {

@@ -10,7 +10,8 @@ func mistakeRules() []Rule {
 			Summary: "a variable must be listed in a clause, and is not",
 			Doc: "Under default(none) or defaultmap(none), each variable that the construct uses needs a clause, unless " +
 				"its attribute is predetermined. So does a C or C++ global under default(private) or " +
-				"default(firstprivate). A name whose declaration is not seen is not reported."},
+				"default(firstprivate). A name whose declaration is not seen is not reported. One that only the bounds of " +
+				"a Fortran directive's own loop use gets a warning, since gfortran accepts that."},
 		{Code: "use-default-none", Severity: source.Note, Optional: true, Run: checkDefaultNone,
 			Summary: "a parallel, teams or task construct has no default(none)",
 			Doc:     "With default(none) the compiler rejects each variable whose attribute nobody chose."},

@@ -42,16 +42,17 @@ func clausesFor(r *ast.Region, env *sharing.Environment) (text, obstacle string)
 	}
 	var shared []string
 	for _, v := range env.Variables {
-		if v.How == sharing.Implicit && v.Doubt != sharing.Sure {
+		switch {
+		case v.How != sharing.Implicit: // it is predetermined, or listed already
+		case v.Doubt != sharing.Sure:
 			return "", v.Name + ": " + v.Doubt.String()
-		} else if v.How == sharing.Implicit && len(v.Uses) > 0 {
+		case v.Decl.Stmt != nil && !r.Stmt.Cond.Implies(v.Decl.Stmt.Cond):
+			return "", v.Name + ": it is declared under another #if condition"
+		default:
 			shared = append(shared, v.Name)
 		}
 	}
-	if len(shared) == 0 {
-		return "default(none)", ""
-	}
-	return "default(none) shared(" + strings.Join(shared, ", ") + ")", ""
+	return strings.TrimSuffix("default(none) shared("+strings.Join(shared, ", ")+")", " shared()"), ""
 }
 
 func must[T any](value T, err error) T {
