@@ -166,7 +166,7 @@ func (p *parser) readAside(a arm) {
 	}
 	p.fence, p.inVariant, p.depth, p.last = fence, inVariant, depth, last
 	p.tok.code = p.held
-	if a.taken {
+	if a.taken || a.rival {
 		p.shareTail(p.items[first:])
 	}
 }
@@ -192,6 +192,7 @@ func (p *parser) shareTail(aside []*host.Stmt) {
 func (p *parser) fragment() {
 	for first := len(p.items); ; first = len(p.items) {
 		if p.list(); p.tok.code == cEnd {
+			p.ended = false
 			return
 		}
 		if p.fence == 0 {

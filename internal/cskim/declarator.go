@@ -68,9 +68,10 @@ func (ts tokens) spell(n name) (string, source.Span) {
 func (ts tokens) qualifier(n name) string {
 	var parts []string
 	for i := n.start; i < n.last; i++ {
-		if ts[i].code == cName {
+		switch ts[i].code {
+		case cName:
 			parts = append(parts, ts[i].text)
-		} else if ts[i].code == '<' {
+		case '<':
 			i = max(i, ts.afterAngles(i)-1)
 		}
 	}

@@ -27,7 +27,7 @@ func surveyOf(text string) (s survey) {
 			s.embedded = true
 		} else if strings.HasSuffix(near, "_Pragma") || near == "__pragma" {
 			s.embedded = true
-		} else if end := at + after; strings.HasSuffix(near, "pragma") && (len(s.lines) == 0 || !s.embedded) {
+		} else if end := at + after; strings.HasSuffix(near, "pragma") {
 			words = s.addLine(text, at, end, words)
 		}
 	}

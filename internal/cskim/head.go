@@ -165,7 +165,7 @@ func (p *parser) startsAnew(h *head) bool {
 	case scan.KwGoto:
 		return ts[0].word != scan.KwAsm
 	case scan.KwNamespace:
-		return last.word != scan.KwUsing
+		return last.word != scan.KwUsing && last.text != "inline"
 	case scan.KwTemplate, scan.KwUsing, scan.KwAccess, scan.KwAssert:
 		return last.code == cName || last.code == ')'
 	default:

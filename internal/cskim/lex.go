@@ -114,7 +114,7 @@ func (p *parser) skipBlanks() (i int, flags source.TokenFlags) {
 	text := p.text
 	for i = p.pos; i < len(text); i++ {
 		switch c := text[i]; {
-		case c == ' ':
+		case c == ' ' || c == '\t' || c == '\r':
 		case c > ' ' && c != '/' && c != '\\' && c != scan.BOM[0]:
 			return i, flags
 		case c == '\n':
@@ -126,6 +126,9 @@ func (p *parser) skipBlanks() (i int, flags source.TokenFlags) {
 			next, spaced := scan.SkipBlanks(text, i, false)
 			if next == i {
 				return i, flags
+			}
+			if c == '/' {
+				p.swallowedBy(i, next)
 			}
 			if i = next - 1; !spaced {
 				continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/source"
 )
@@ -16,7 +17,7 @@ import (
 // foreignWords start pragmas of other compilers, though they are directives' names or near "omp".
 var foreignWords = []string{
 	"simd", "unroll", "loop", "section", "error", "nothing", "tile", "fuse", "split", "stripe", "reverse", "interchange",
-	"assume", "allocate", "ompx", "ompss", "xmp", "smp", "mp", "acc", "GCC", "clang",
+	"assume", "allocate", "ompx", "ompss", "xmp", "smp", "MP", "acc", "GCC", "clang",
 }
 
 // missOf returns what is amiss with the words of a pragma that does not start with "omp", if it looks meant as
@@ -36,7 +37,9 @@ func missOf(words []source.Token, beforeLoop func() bool) (miss host.Miss, found
 		return ignored(span, fmt.Sprintf("`%s` stands before `omp`", text), "write `omp` first", "omp"), true
 	case omp > 0 && directiveWords(words) > 0:
 		return ignored(words[omp].Span, "`omp` is not its first word", "", ""), true
-	case (lower == "openmp" || lower == "open_mp" || suggest.Distance(lower, "omp") <= 1 || lower == "mop") && directiveWords(lowered(words[1:])) > 0:
+	case lower == "open" && len(words) > 2 && strings.EqualFold(words[1].Text, "mp"):
+		return ignored(source.SpanOf(words[:2]), "it starts with `open mp`, not `omp`", "write `omp`", "omp"), true
+	case isNearOMP(lower) && directiveWords(lowered(words[1:])) > 0:
 		return ignored(first.Span, fmt.Sprintf("it starts with `%s`, not `omp`", text), "write `omp`", "omp"), true
 	case strings.HasPrefix(text, "omp") && directiveWords([]source.Token{{Text: glued}}) > 0:
 		return ignored(first.Span, "no blank follows `omp`", "add a blank", "omp "+glued), true
@@ -44,6 +47,13 @@ func missOf(words []source.Token, beforeLoop func() bool) (miss host.Miss, found
 		return ignored(first.Span, "`omp` is missing", "add `omp`", "omp "+text), true
 	}
 	return miss, false
+}
+
+// isNearOMP reports whether a word in lower case is a slip for "omp".
+func isNearOMP(word string) bool {
+	shuffled := len(word) == len("omp") && strings.Trim(word, "omp") == ""
+	lookalike := len(word) > len("omp") && utf8.RuneCountInString(word) == len("omp")
+	return shuffled || lookalike || word == "openmp" || word == "open_mp" || len(word) <= len("ompp") && suggest.Distance(word, "omp") <= 1
 }
 
 func lacksOMP(words []source.Token, beforeLoop func() bool) bool {
@@ -115,6 +125,20 @@ const latin1Blank = "\xa0"
 func isWideBlank(text string) bool {
 	r, size := utf8.DecodeRuneInString(text)
 	return text == latin1Blank || r >= utf8.RuneSelf && size == len(text) && unicode.In(r, unicode.Zs, unicode.Cf)
+}
+
+// swallowedBy notes a directive on the line after a "//" comment that a backslash ends.
+func (p *parser) swallowedBy(start, end int) {
+	comment := p.text[start:end]
+	newline := strings.IndexByte(comment, '\n')
+	if !strings.HasPrefix(comment, "//") || newline < 0 {
+		return
+	}
+	words := scan.Tokens(nil, comment[newline:], source.Pos(start+newline), source.CPP)
+	if len(words) > 3 && words[0].Text == "#" && words[1].Text == "pragma" && words[2].Text == "omp" && directiveWords(words[3:]) > 0 {
+		miss := ignored(source.SpanOf(words[:3]), "the comment above ends with a backslash, and so goes on over this line", "", "")
+		p.addMiss(miss, false)
+	}
 }
 
 func (p *parser) addMiss(miss host.Miss, fromMacro bool) {

@@ -20,13 +20,19 @@ func TestMisses(t *testing.T) {
 		"#pragma\u00a0omp for":              "#pragma omp for",
 		"#pragma omp\u00a0for":              "#pragma omp for",
 		`_Pragma("parallel for")`:           `_Pragma("omp parallel for")`,
+		"#pragma parallel\n{}":              "#pragma omp parallel\n{}",
+		"#pragma mp for":                    "#pragma omp for",
+		"#pragma pmo for":                   "#pragma omp for",
+		"#pragma open mp for":               "#pragma omp for",
+		"#pragma \u043emp for":              "#pragma omp for",
+		"// a \\\n#pragma omp for":          "?",
 		"#pragma parallel omp for":          "?",
 		"#define P(x) _Pragma(#x)\nP(task)": "?",
 
 		"#pragma parallel" + loop: "", "#pragma parallel always" + loop: "", "#pragma unroll 4": "", "#pragma simd": "",
 		"#pragma loop(no_vector)": "", `#pragma section(".data")`: "", `#pragma GCC target("avx")`: "",
 		"#pragma acc parallel loop": "", "#pragma distribute point": "", "#pragma ompx a": "", "#pragma xmp task": "",
-		"#pragma oss task": "", "#pragma mark omp for": "", "#pragma region omp": "", "#pragma": "",
+		"#pragma oss task": "", "#pragma MP taskloop": "", "#pragma mark omp for": "", "#pragma region omp": "", "#pragma": "",
 		"// #pragma parallel for": "", "#if 0\n#pragma parallel for\n#endif": "", "#pragma end": "",
 	} {
 		file, _ := skim(t, "a.c", text, Options{OnlyOpenMP: true})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
@@ -11,7 +12,12 @@ import (
 
 // pragmaLine reads a live #pragma line.
 func (p *parser) pragmaLine(line source.Span) {
-	p.scratch = scan.HashLine(p.scratch[:0], p.text, line)
+	// The start of a line that is far over the limit is enough to have it refused.
+	start := source.Span{Start: line.Start, End: min(line.End, line.Start+2*limit.DirectiveBytes)}
+	p.scratch = scan.HashLine(p.scratch[:0], p.text, start)
+	if start != line && source.SpanOf(p.scratch).Len() < 3*limit.DirectiveBytes/2 {
+		p.scratch = scan.HashLine(p.scratch[:0], p.text, line)
+	}
 	line.End = line.Start
 	p.pushWords(p.scratch, line, source.PragmaLine, pp.Reading{Cond: p.pp.Cond()})
 }

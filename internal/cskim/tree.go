@@ -40,6 +40,7 @@ type tree struct {
 	frames  []frame
 	items   []*host.Stmt // the Body so far of each open statement, after the statement itself
 	lastCut *host.Stmt   // the last statement that a cEnd closed
+	ended   bool         // the cEnd that is next closed one, and so cuts all that are open
 	count   int
 
 	stmts  slab[host.Stmt]
@@ -81,6 +82,9 @@ func (p *parser) end() {
 	f := &p.frames[top]
 	s := f.stmt
 	s.Span.End = max(s.Span.End, p.last)
+	if p.ended {
+		p.cut()
+	}
 	if len(p.items) > f.first {
 		p.closeBody(f)
 	}
@@ -121,7 +125,7 @@ func (p *parser) cut() {
 	s := p.frames[len(p.frames)-1].stmt
 	s.Partial = true
 	if p.tok.code == cEnd {
-		p.lastCut = s
+		p.lastCut, p.ended = s, true
 	}
 }
 

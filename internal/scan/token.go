@@ -21,7 +21,7 @@ func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) 
 			i, flags = i+1, source.Spaced
 		}
 		if classes[text[i]]&mayBeBlank != 0 {
-			spaced := false
+			var spaced bool
 			if i, spaced = SkipBlanks(text, i, true); i == len(text) {
 				break
 			}
