@@ -105,7 +105,8 @@ func checkArgument(p *Pass, s Site, c *ast.Clause) {
 
 func valueBreach(s Site, c *ast.Clause, e *ast.Expr, rule valueRule) breach {
 	needs := func(what string) breach { return breachAt(e.Span, "`%s` needs %s, but this is `%s`", c.Kind, what, e) }
-	if rule == logicalValue && !s.fortran() {
+	// Where no constant is needed, the usual member of a structure is not worth evaluating.
+	if rule == logicalValue && !s.fortran() || rule&constantValue == 0 && indexOutside(e.Tokens, ".", "->") >= 0 {
 		return breach{}
 	}
 	if tokens := unparen(e.Tokens); len(tokens) == 1 {

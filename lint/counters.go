@@ -53,7 +53,7 @@ func checkCounterWrites(p *Pass, s Site, n nest) {
 	n.loops[0].stmt.Body.Inspect(func(stmt *host.Stmt) bool {
 		if stmt.Kind == host.Simple {
 			// Most statements are ruled out by their first word, before they are cut into tokens.
-			text := strings.TrimLeft(p.File.Source.Slice(stmt.Head), "+-")
+			text := strings.TrimPrefix(strings.TrimPrefix(p.File.Source.Slice(stmt.Head), "++"), "--")
 			end := 0
 			for end < len(text) && isNameByte(text[end]) {
 				end++

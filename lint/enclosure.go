@@ -84,13 +84,10 @@ func (which search) nearest(p *Pass, f *ast.Frame) enclosure {
 // inContexts reports what judge finds in each of the site's contexts. judge also names the construct that is to
 // blame, if there is one.
 func inContexts(p *Pass, s Site, judge func(*ast.Frame) (breach, enclosure)) {
-	always := !slices.ContainsFunc(s.Contexts, func(c ast.Context) bool {
+	always := len(s.Contexts) == 1 || !slices.ContainsFunc(s.Contexts, func(c ast.Context) bool {
 		b, _ := judge(c.Inner)
 		return !b.found()
 	})
-	if !always && len(s.Contexts) == 1 {
-		return
-	}
 	for _, c := range s.Contexts {
 		b, blamed := judge(c.Inner)
 		if !b.found() {

@@ -101,8 +101,8 @@ func dropIgnored(p *Pass, found source.Diagnostics) source.Diagnostics {
 
 // checkIgnores reports the ignore comments that do not silence what they were meant to.
 func checkIgnores(p *Pass) {
-	if len(p.sites) == 0 && len(p.File.Diagnostics) == 0 && len(p.File.Host.Misses) == 0 {
-		return // searching every file would cost more than all else that is done for one without OpenMP
+	if len(p.found) == 0 && len(p.File.Diagnostics) == 0 {
+		return // nothing was let through, and searching every file would cost more than most rules do
 	}
 	for _, c := range Memo(p, readIgnores) {
 		if c.unknown != "" {

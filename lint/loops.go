@@ -163,7 +163,7 @@ func needsRectangle(d *ast.Directive) string {
 	if d.Name.Is(omp.Tile) || d.Name.Is(omp.Stripe) {
 		return d.Name.String()
 	}
-	for c := range d.ClausesOf(omp.ClauseSchedule, omp.ClauseDistSchedule, omp.ClauseOrdered, omp.ClauseGrainsize, omp.ClauseNumTasks) {
+	for c := range d.ClausesOf(omp.ClauseSchedule, omp.ClauseDistSchedule, omp.ClauseOrdered, omp.ClauseLinear, omp.ClauseGrainsize, omp.ClauseNumTasks) {
 		return c.Kind.String()
 	}
 	return ""

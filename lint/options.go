@@ -92,7 +92,7 @@ func (known codeSet) hint(code string) string {
 
 var builtinCodes = sync.OnceValue(func() codeSet {
 	all := codeSet{allCodes, defaultCodes}
-	for _, r := range builtin() {
+	for _, r := range Rules() {
 		all = append(all, r.Code)
 	}
 	for _, c := range codes.All() {

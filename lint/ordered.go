@@ -29,7 +29,9 @@ func checkOrdered(p *Pass, s Site) {
 		case s.Directive.Has(omp.ClauseSimd):
 			loop = outer
 		case loop.frame == nil && outer.is(omp.Masked, omp.Master, omp.Sections, omp.Single): // no loop may hold these
-			return orderedBlockBreach(s, outer).tolerated(), outer
+			if loop = outer; s.fortran() {
+				return orderedBlockBreach(s, loop).tolerated(), loop
+			}
 		}
 		return orderedBlockBreach(s, loop), loop
 	})

@@ -22,17 +22,21 @@ type Rule struct {
 }
 
 // Rules returns the built-in rules, sorted by code.
-func Rules() []Rule { return slices.Clone(builtin()) }
+func Rules() []Rule {
+	return slices.SortedFunc(slices.Values(slices.Concat(builtin(), lastRules)), func(a, b Rule) int { return cmp.Compare(a.Code, b.Code) })
+}
+
+// lastRules run after all others, custom ones too.
+var lastRules = []Rule{{
+	Code: "bad-ignore", Run: checkIgnores,
+	Summary: "an `ompfront:ignore` comment names no code, or an unknown one",
+	Doc:     "Such a comment silences nothing. Write the code as a finding shows it in brackets. Only a file with other findings is searched.",
+}}
 
 var builtin = sync.OnceValue(func() []Rule {
-	rules := slices.Concat(
-		[]Rule{{Code: "bad-ignore", Run: checkIgnores,
-			Summary: "an `ompfront:ignore` comment names no code, or an unknown one",
-			Doc:     "Such a comment silences nothing. Write the code as a finding shows it in brackets."}},
+	return slices.Concat(
 		restrictionRules(),
 		mistakeRules(),
 		selectorRules(),
 	)
-	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Compare(a.Code, b.Code) })
-	return rules
 })
