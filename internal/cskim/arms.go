@@ -188,6 +188,18 @@ func (p *parser) shareTail(aside []*host.Stmt) {
 	}
 }
 
+// closeSharer takes the stray brace that is next for the end of a statement that an earlier arm left open.
+func (p *parser) closeSharer() {
+	if len(p.frames) == 0 {
+		return
+	}
+	top := &p.frames[len(p.frames)-1]
+	if n := len(top.sharers); n > 0 && p.cond.Implies(top.sharers[n-1].Cond) {
+		top.sharers[n-1].Span.End = max(top.sharers[n-1].Span.End, p.tok.span.End)
+		top.sharers = top.sharers[:n-1]
+	}
+}
+
 // fragment reads statements up to a cEnd. What stands before a brace that closes nothing has no known place.
 func (p *parser) fragment() {
 	for first := len(p.items); ; first = len(p.items) {
@@ -198,6 +210,7 @@ func (p *parser) fragment() {
 		if p.fence == 0 {
 			first = len(p.items)
 		}
+		p.closeSharer()
 		p.add(host.Opaque, p.tok.span).Partial = true
 		p.wrap(first)
 		p.advance()

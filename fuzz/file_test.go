@@ -15,17 +15,19 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-func FuzzCFile(f *testing.F)   { fuzzCFile(f, source.C) }
-func FuzzCPPFile(f *testing.F) { fuzzCFile(f, source.CPP) }
+func FuzzCFile(f *testing.F)            { fuzzFile(f, "c", source.C) }
+func FuzzCPPFile(f *testing.F)          { fuzzFile(f, "c", source.CPP) }
+func FuzzFortranFreeFile(f *testing.F)  { fuzzFile(f, "fortran", source.FortranFree) }
+func FuzzFortranFixedFile(f *testing.F) { fuzzFile(f, "fortran", source.FortranFixed) }
 
-func fuzzCFile(f *testing.F, lang source.Lang) {
-	addCases(f, "../testdata/c/*.txtar")
-	f.Fuzz(func(t *testing.T, text []byte) { checkCFile(t, text, lang) })
+func fuzzFile(f *testing.F, topic string, lang source.Lang) {
+	addCases(f, "../testdata/"+topic+"/*.txtar")
+	f.Fuzz(func(t *testing.T, text []byte) { checkFile(t, text, lang) })
 }
 
-// checkCFile checks that spans nest and lie in the file, that every question about a statement has an answer,
+// checkFile checks that spans nest and lie in the file, that every question about a statement has an answer,
 // and that leaving out code with no OpenMP loses no directive.
-func checkCFile(t testing.TB, text []byte, lang source.Lang) {
+func checkFile(t testing.TB, text []byte, lang source.Lang) {
 	whole, _ := parser.ParseFile("a", text, parser.Options{Lang: lang})
 	all := source.Span{End: source.Pos(len(whole.Source.Text()))}
 	for s := range whole.Host.Stmts.All() {
@@ -33,6 +35,14 @@ func checkCFile(t testing.TB, text []byte, lang source.Lang) {
 	}
 	for _, d := range whole.Diagnostics {
 		checkSpan(t, "a diagnostic", d.Span, all)
+	}
+	for _, miss := range whole.Host.Misses {
+		checkSpan(t, "a near miss", miss.Span, all)
+		if miss.Fix != nil {
+			if _, err := whole.Source.Apply(miss.Fix.Edits); err != nil {
+				t.Errorf("%s: %v", miss.Message, err)
+			}
+		}
 	}
 	for p := range lexer.Directives(whole.Source) {
 		checkSpan(t, "a directive", p.Span, all)
@@ -80,8 +90,12 @@ func checkStmt(t testing.TB, s *host.Stmt, file source.Span) {
 	}
 	checkSpan(t, "a statement", s.Span, file)
 	checkSpan(t, "a head", s.Head, s.Span)
-	for _, d := range s.Decls {
-		checkSpan(t, "a declaration", d.Span, s.Span)
+	tokens := slices.Concat(s.Tokens(), s.Targets(), s.Loop().Upper)
+	if s.Kind == host.Directive {
+		tokens = slices.Concat(s.Pragma.Written, s.Pragma.Tokens)
+	}
+	for _, token := range tokens {
+		checkSpan(t, "a token", token.Span, s.Span)
 	}
 	for _, use := range s.Uses() {
 		checkSpan(t, "a use", use.Span, s.Span)
@@ -89,8 +103,6 @@ func checkStmt(t testing.TB, s *host.Stmt, file source.Span) {
 	for _, call := range s.Calls() {
 		checkSpan(t, "a call", call.Span, s.Span)
 	}
-	checkSpan(t, "a counter", s.Loop().Var.Span, s.Span)
-	checkSpan(t, "a jump's labels", source.SpanOf(s.Targets()), s.Span)
 }
 
 func checkSpan(t testing.TB, what string, span, outer source.Span) {
