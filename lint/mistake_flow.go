@@ -197,7 +197,7 @@ func (f *flow) derive(s *host.Stmt) {
 }
 
 // threadWords has parts of the names that programs give to a thread's or team's number, without underscores.
-var threadWords = []string{"threadnum", "threadid", "teamnum", "threadindex", "threadrank"}
+var threadWords = []string{"threadnum", "threadid", "teamnum", "threadindex", "threadrank", "mythread", "ithread", "master"}
 
 func (f *flow) namesThread(tokens []source.Token) bool {
 	return slices.ContainsFunc(tokens, func(t source.Token) bool {

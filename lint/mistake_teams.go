@@ -143,6 +143,9 @@ func (f *flow) repeatsWork(site Site, loop *host.Stmt) bool {
 		var assigns, callsUnseen bool
 		for _, use := range uses {
 			v := f.variables[f.fold(use.Name)]
+			if v != nil && f.isOwnData(v) && !isConfinedTo(v, loop) {
+				return false // each thread brings its own part, as in a reduction by hand
+			}
 			assigns = assigns || use.Access&host.Write != 0
 			callsUnseen = callsUnseen || use.Access&host.Called != 0 && !f.isPlainFunction(use.Name)
 			shows = shows || use.Access&host.Write != 0 && v != nil && f.reachesAll(v, use, loop)
@@ -151,6 +154,31 @@ func (f *flow) repeatsWork(site Site, loop *host.Stmt) bool {
 		shows = shows || here && stmt.Kind == host.Simple && !assigns && (direct || !callsUnseen) && !f.touchesPrivate(uses, counter)
 	}
 	return counts && shows
+}
+
+// isOwnData reports whether a variable may hold something else on each thread.
+func (f *flow) isOwnData(v *sharing.Variable) bool {
+	switch {
+	case !v.Attribute.IsPrivate():
+		return false
+	case v.Attribute == sharing.Firstprivate:
+		return isReassigned(v)
+	case v.Local && !v.Decl.Init.IsZero() && !v.Decl.Has(host.Array) && !isReassigned(v):
+		return slices.ContainsFunc(f.Uses(v.Decl.Stmt), func(u host.Use) bool {
+			from := f.variables[f.fold(u.Name)]
+			return u.Access&(host.Called|host.Write) != 0 || from != nil && from.Attribute.IsPrivate()
+		})
+	}
+	return true
+}
+
+// isConfinedTo reports whether a variable is declared in a loop, or is first used there.
+func isConfinedTo(v *sharing.Variable, loop *host.Stmt) bool {
+	if v.Local && !v.Decl.Init.IsZero() {
+		return loop.Span.Contains(v.Decl.Span)
+	}
+	return v.Attribute != sharing.Threadprivate && len(v.Uses) > 0 &&
+		(loop.Span.Contains(v.Uses[0].Span) || v.Uses[0].Stmt.IsLoop()) // a counter may serve several loops
 }
 
 func (f *flow) touchesPrivate(uses []host.Use, counter string) bool {
@@ -260,8 +288,8 @@ func (s *study) repeatsOnEveryThread(site Site, outer *ast.Frame) bool {
 	return !slices.ContainsFunc(s.environment(site).Variables, func(v *sharing.Variable) bool {
 		around := f.variables[s.fold(v.Name)]
 		inherits := v.Attribute != sharing.Private && !v.Local
-		return inherits && (f.perThread[s.fold(v.Name)] || around != nil && around.Attribute.IsPrivate() &&
-			(v.Decl == nil || v.Decl.Type != host.Integer || v.Decl.Has(host.Array|host.Pointer)) && isWritten(v))
+		return inherits && (f.perThread[s.fold(v.Name)] ||
+			around != nil && f.isOwnData(around) && !f.countsInStep(s.fold(v.Name), site.Region.Stmt))
 	})
 }
 

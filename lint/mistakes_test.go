@@ -144,7 +144,7 @@ func BenchmarkMistakesGrowth(b *testing.B) {
 			text := []byte("void f(void) { int i, s, t;\n" + shape(n) + "\n}\n")
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				for b.Loop() {
-					findMistakes(b, "a.c", text, Options{})
+					_ = findMistakes(b, "a.c", text, Options{})
 				}
 			})
 		}

@@ -312,7 +312,7 @@ func (k *collector) mayBeVariable(use host.Use) bool {
 		case host.NamedConstant, host.Associate, host.Namelist:
 			return true
 		}
-		return d.IsVariable() && !(d.Has(host.Implicit) && isPredefined(k.key(use.Name)))
+		return d.IsVariable() && (!d.Has(host.Implicit) || !isPredefined(k.key(use.Name)))
 	}
 	return use.Access&host.Called == 0 && !isPredefined(k.key(use.Name))
 }
