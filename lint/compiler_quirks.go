@@ -56,6 +56,14 @@ func namesX86ISA(t *ast.Trait) bool {
 	})
 }
 
+func stopAtEmptyVariant(t *trial) {
+	variants := t.region.Variants
+	if i := slices.IndexFunc(variants, func(v ast.Variant) bool { return v.When != 0 && v.Directive == nil }); i >= 0 {
+		t.options, t.fallback = t.options[:i+1], ast.Variant{}
+		t.options[i].Tie = 0
+	}
+}
+
 // anyKind is a kind that no selector names.
 const anyKind = "any kind"
 
@@ -93,18 +101,12 @@ func distinctConditions(t *trial) {
 	}
 }
 
-// detaches makes a written variant that passes the test end the unbraced if or loop that holds the metadirective.
-func (t *trial) detaches(test func(ast.Variant) bool) {
+// detaches lets a clause whose variant passes the test, if it wins, end the unbraced if or loop around it.
+func (t *trial) detaches(test func(*ast.Directive) bool) {
 	parent := t.region.Stmt.Parent
-	if parent == nil || parent.Kind != host.Branch && !parent.IsLoop() || parent.Body[0] != t.region.Stmt || nextStatement(t.region) == nil {
-		return
+	if parent != nil && (parent.Kind == host.Branch || parent.IsLoop()) && parent.Body[0] == t.region.Stmt && nextStatement(t.region) != nil {
+		t.detached = test
 	}
-	t.instead = append(t.instead, func(winner ast.Variant) string {
-		if winner.Clause != nil && test(winner) {
-			return "the next statement outside the `if` or loop"
-		}
-		return ""
-	})
 }
 
 // clangNames lists the properties that Clang knows.

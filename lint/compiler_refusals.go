@@ -56,6 +56,21 @@ func emptyVariant(r *ast.Region) source.Span {
 	return source.Span{}
 }
 
+// innerEmptyVariant finds an empty variant that GCC reads after a written one, and that is not the last clause.
+func innerEmptyVariant(r *ast.Region) source.Span {
+	written := false
+	for i, v := range r.Variants {
+		switch {
+		case v.When == 0 || gccSkips(r, v):
+		case v.Directive != nil:
+			written = true
+		case written && r.Variants[i+1].Clause != nil:
+			return v.Clause.Span
+		}
+	}
+	return source.Span{}
+}
+
 func plainEnd(r *ast.Region) source.Span {
 	if len(r.Ends) == 0 || !r.Directive.Name.Is(directives.Metadirective) {
 		return source.Span{}

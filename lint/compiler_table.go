@@ -16,18 +16,10 @@ func compilers() []compiler {
 	begin := refusal{inCFamily, "`begin metadirective` in C and C++", atName(func(r *ast.Region) bool {
 		return r.Directive.Name.Is(directives.BeginMetadirective)
 	})}
-	emptyTies := quirk{inAny, "does not put a written variant before an omitted one", func(t *trial) {
-		for i := range t.options {
-			t.options[i].Tie = 0
-		}
-	}}
 	return []compiler{{
 		name: "gcc-12", title: "GCC 12", vendor: "gnu", targets: []string{"x86_64"},
 		refusals: []refusal{begin, {inFortran, "every metadirective", atName(func(*ast.Region) bool { return true })}},
-		quirks: []quirk{{inCFamily, "ignores every metadirective", func(t *trial) {
-			t.options = nil
-			t.instead = append(t.instead, func(ast.Variant) string { return quotedVariant(nil) })
-		}}},
+		quirks:   []quirk{{inCFamily, "ignores every metadirective", func(t *trial) { t.options, t.fallback = nil, ast.Variant{} }}},
 	}, {
 		name: "gcc-16", title: "GCC 16", vendor: "gnu", targets: []string{"x86_64"},
 		refusals: []refusal{
@@ -39,12 +31,14 @@ func compilers() []compiler {
 			{inCFamily, "a loop variant with no loop after it, even if another variant wins", atVariant(func(r *ast.Region, v ast.Variant) bool {
 				return v.Directive.Category() == directives.Looping && !v.Live() && !gccSkips(r, v) && !startsLoop(r)
 			})},
+			{inCFamily, "an empty variant between other clauses; write `nothing`", innerEmptyVariant},
 			{inFortran, "an empty variant; write `nothing`", emptyVariant},
 			{inFortran, "an end directive after a plain `metadirective`; write `begin metadirective`", plainEnd},
 			{inFortran, "a block variant with no BLOCK construct after it; write `begin metadirective`", atVariant(lacksBlock)},
 			{inFortran, "a function call with a literal argument in a variant's clause", literalArgument},
 		},
 		quirks: []quirk{
+			{inCFamily, "loses the clauses after an empty variant (write `nothing`)", stopAtEmptyVariant},
 			{inAny, "never matches an `extension` or a `uid`", failing(func(_ *trial, _ *ast.TraitSet, t *ast.Trait) bool {
 				return t.Kind == directives.TraitExtension || t.Kind == directives.TraitUID
 			})},
@@ -60,17 +54,14 @@ func compilers() []compiler {
 					t.context.Constructs = nil
 				}
 			}},
-			emptyTies,
 			{inCFamily, "drops `otherwise` when it can rule out every `when` while parsing", func(t *trial) {
 				if left, _ := t.gccParses(); left == 0 && len(t.options) > 0 {
-					t.instead = append(t.instead, func(ast.Variant) string { return quotedVariant(nil) })
+					t.fallback.Directive = nil
 				}
 			}},
 			{inCFamily, "takes a `nothing` that wins for the body of the unbraced statement around it", func(t *trial) {
-				if left, settled := t.gccParses(); settled {
-					t.detaches(func(v ast.Variant) bool {
-						return (left > 0 || v.Directive == nil || v.Directive.Name.Is(directives.Nothing)) && quotedVariant(v.Directive) == quotedVariant(nil)
-					})
+				if _, settled := t.gccParses(); settled {
+					t.detaches(isNothing)
 				}
 			}},
 		},
@@ -110,9 +101,13 @@ func compilers() []compiler {
 			}},
 			{inCFamily, "scores as if no construct were around", func(t *trial) { t.context.Constructs = nil }},
 			{inCFamily, "scores each property and not each trait, and uses subsets only to break ties", clangScores},
-			emptyTies,
+			{inCFamily, "does not put a written variant before an omitted one", func(t *trial) {
+				for i := range t.options {
+					t.options[i].Tie = 0
+				}
+			}},
 			{inCFamily, "takes an empty variant that wins for the body of the unbraced statement around it", func(t *trial) {
-				t.detaches(func(v ast.Variant) bool { return v.Directive == nil })
+				t.detaches(func(d *ast.Directive) bool { return d == nil })
 			}},
 		},
 	}}

@@ -14,14 +14,15 @@ import (
 
 // trial is a selection that quirks may bend.
 type trial struct {
-	region  *ast.Region
-	context *selector.Context
-	options []selector.Option
+	region   *ast.Region
+	context  *selector.Context
+	options  []selector.Option
+	fallback ast.Variant
 	// weigh gives a compatible option its score, and prefer says whether a later one takes a tie from an earlier.
 	weigh  func(*selector.Verdict) *big.Int
 	prefer func(earlier, later int) bool
-	// instead may name what is run in place of the variant that is sure to win.
-	instead []func(winner ast.Variant) string
+	// detached, if set, says which variants cut the next statement off from the if or loop that should hold it.
+	detached func(*ast.Directive) bool
 }
 
 // decisions is a list of tests, each with what is run if it is the first that holds. The last has no test.
@@ -35,13 +36,13 @@ type decision struct {
 func tryQuirks(s *resolve.Site, quirks ...quirk) decisions {
 	t := &trial{
 		region: s.Region, context: s.Traits(), options: selector.Options(s.Region.Directive),
-		weigh: (*selector.Verdict).Final,
+		fallback: s.Region.Variants[len(s.Region.Variants)-1], weigh: (*selector.Verdict).Final,
 	}
 	for _, q := range quirks {
 		q.bend(t)
 	}
 	var list decisions
-	winner := t.region.Variants[len(t.region.Variants)-1]
+	winner := t.fallback
 	for _, v := range t.ranked() {
 		variant := t.region.Variants[v.Index]
 		d := decision{runs: quotedVariant(variant.Directive)}
@@ -61,16 +62,18 @@ func tryQuirks(s *resolve.Site, quirks ...quirk) decisions {
 		list = append(list, d)
 	}
 	last := decision{runs: quotedVariant(winner.Directive)}
-	for _, instead := range t.instead {
-		if list == nil {
-			last.runs = cmp.Or(instead(winner), last.runs)
-		}
+	if list == nil && t.detached != nil && winner.Clause != nil && t.detached(winner.Clause.Variant()) {
+		last.runs = "the next statement outside the `if` or loop"
 	}
 	return append(list, last)
 }
 
+func isNothing(d *ast.Directive) bool {
+	return d == nil || d.Name.Is(directives.Nothing) && len(d.Clauses) == 0
+}
+
 func quotedVariant(d *ast.Directive) string {
-	if d == nil || d.Name.Is(directives.Nothing) && len(d.Clauses) == 0 {
+	if isNothing(d) {
 		return "no directive"
 	}
 	return "`" + d.String() + "`"

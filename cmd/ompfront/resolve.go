@@ -33,6 +33,7 @@ type resolver struct {
 	policy   resolve.Offload
 
 	launched map[string]bool // the sentences about launches that have been written
+	began    bool            // some project has been announced
 	printed  bool            // some site has been written
 }
 
@@ -55,6 +56,9 @@ func (c *resolveCmd) Run(a *app) (err error) {
 		err = r.finishSaved()
 	} else {
 		err = a.eachFile(&c.inputFlags, job{work: r.file})
+	}
+	if err == nil && !r.began { // With no file to read, a wrong build is still wrong.
+		_, err = r.startHere()
 	}
 	if errors.Is(err, errCannotOffload) {
 		return nil
@@ -102,6 +106,7 @@ func (r *resolver) options(p *project) (o resolve.Options, err error) {
 
 // announce says once where target regions run. Its error ends the command.
 func (r *resolver) announce(p *project, launch *resolve.Launch, err error) error {
+	r.began = true
 	if err := r.projects.report(p); err != nil {
 		return err
 	}
@@ -117,6 +122,16 @@ func (r *resolver) announce(p *project, launch *resolve.Launch, err error) error
 		}
 	}
 	return err
+}
+
+// startHere returns the options of the working folder's project, and announces its launch.
+func (r *resolver) startHere() (resolve.Options, error) {
+	p, err := r.projects.here()
+	if err != nil {
+		return resolve.Options{}, err
+	}
+	o, err := r.options(p)
+	return o, r.announce(p, o.Launch, err)
 }
 
 // print writes a block of output, with a blank line between blocks of text.
@@ -199,12 +214,8 @@ func (r *resolver) finishSaved() error {
 	case len(r.Requires) > 0 || r.TargetTrait != "":
 		return errors.New("--requires and --target-trait need the source; give them when the sites are saved")
 	}
-	p, err := r.projects.here()
+	o, err := r.startHere()
 	if err != nil {
-		return err
-	}
-	o, err := r.options(p)
-	if err := r.announce(p, o.Launch, err); err != nil {
 		return err
 	}
 	in := &unit{found: found{name: r.Saved, named: true}, stdin: r.Saved == "-"}
