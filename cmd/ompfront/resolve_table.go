@@ -13,7 +13,7 @@ import (
 const (
 	tableWidth = 100
 	gutter     = 2
-	narrowest  = 24 // a column is not squeezed below this; the targets go to a further table instead
+	narrowest  = 22 // a column is not squeezed below this; the targets go to a further table instead
 )
 
 // siteRow is a site of the source stage with its answer for each target.
@@ -52,11 +52,13 @@ func writeTable(w io.Writer, rows []siteRow, build resolve.Build, bold func(stri
 	answers := targetColumns(rows, build)
 	for len(answers) > 0 {
 		band, used := []*column{lines, {sites.cells, sites.width}}, lines.width+gutter+min(sites.width, narrowest)
-		for len(answers) > 0 && (len(band) == 2 || used+gutter+min(answers[0].width, narrowest-gutter) <= tableWidth) {
-			used += gutter + min(answers[0].width, narrowest-gutter)
+		for len(answers) > 0 && (len(band) == 2 || used+gutter+min(answers[0].width, narrowest) <= tableWidth) {
+			used += gutter + min(answers[0].width, narrowest)
 			band, answers = append(band, answers[0]), answers[1:]
 		}
-		writeBand(w, band)
+		if writeBand(w, band); len(answers) > 0 {
+			fmt.Fprintln(w)
+		}
 	}
 	for _, row := range rows {
 		for _, note := range row.site.Notes {
@@ -76,14 +78,10 @@ func siteName(s *resolve.Site) string {
 func assumptions(s *resolve.Site) []string {
 	var all []string
 	if len(s.Context) > 0 {
-		all = append(all, "in "+strings.Join(s.Context, " > "))
+		all = append(all, "in "+strings.Join(s.Context, " "))
 	}
 	for _, c := range s.Outer {
-		choice := "nothing"
-		if c.Directive != nil {
-			choice = c.Directive.Name.String()
-		}
-		all = append(all, fmt.Sprintf("if line %d is %s (%s)", c.Position.Line, choice, whenName(c.When, false)))
+		all = append(all, fmt.Sprintf("line %d took %s", c.Position.Line, whenName(c.When, false)))
 	}
 	if s.Cond != nil {
 		all = append(all, "#if "+s.Cond.String())

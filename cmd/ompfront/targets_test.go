@@ -12,6 +12,8 @@ func TestTargetFolders(t *testing.T) {
 	inFolder(t, map[string]string{
 		".ompfront/targets/board.toml":  "kind = ['fpga']\narch = ['agilex']",
 		".ompfront/targets/broken.toml": "kind = ['gpu']\narch = 3",
+		"wrong/.ompfront.toml":          "[build]\ntargets = ['x86_46']",
+		"wrong/b.c":                     "",
 		"site/board.toml":               "extends = 'sm_80'",
 		"a.c":                           "void f(void) {\n#pragma omp target\n#pragma omp metadirective when(device={arch(agilex)}: simd)\nfor (int i = 0; i < 9; i++);\n}",
 	})
@@ -40,6 +42,7 @@ func TestTargetFolders(t *testing.T) {
 		{"resolve --target broken a.c", "", broken, 2},
 		{"resolve --target bord a.c", "", "did you mean board? searched", 2},
 		{"resolve --target bord site", "", "did you mean board? searched", 2},
+		{"resolve wrong", "", `.ompfront.toml:2: build.targets: unknown target "x86_46"; did you mean x86_64?`, 2},
 		{"check --strict --select unknown-property a.c", "", "", 0},
 		{"OMPFRONT_DEBUG=1 resolve a.c", "deferred on arch", "msg=selected at=a.c:3:1", 0},
 	} {
