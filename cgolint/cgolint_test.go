@@ -47,7 +47,7 @@ func TestWithoutCompiler(t *testing.T) {
 		if err := os.WriteFile(name, []byte(file[1]), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if filepath.Dir(name) == dir {
+		if filepath.Ext(name) == ".go" { // the others must be found, as under go vet
 			pass.IgnoredFiles = append(pass.IgnoredFiles, name)
 		}
 	}

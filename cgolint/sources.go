@@ -21,25 +21,44 @@ import (
 // too, as every #if arm does, and as all cgo files are left out when there is no C compiler.
 func sourcesOf(pass *analysis.Pass) (files []*source.File, flags cgoFlags, err error) {
 	flags = cgoFlags{}
-	for _, name := range slices.Concat(goFilesOf(pass), pass.IgnoredFiles, pass.OtherFiles) {
-		isGo := filepath.Ext(name) == ".go"
-		if _, isSource := source.LangOf(name); !isSource && !isGo {
+	others, cgoDir := slices.Concat(pass.OtherFiles, pass.IgnoredFiles), ""
+	for _, name := range slices.Concat(goFilesOf(pass), pass.IgnoredFiles) {
+		if filepath.Ext(name) != ".go" {
 			continue
 		}
 		content, err := read(pass, name)
-		switch {
-		case isGo && errors.Is(err, fs.ErrNotExist): // a //line directive may name any file
-		case err != nil:
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a //line directive may name any file
 			return nil, nil, err
-		case !isGo:
-			files = append(files, source.NewFile(name, string(content), 0))
-		default:
-			if text := preamble(content); text != nil {
-				files = append(files, source.NewFile(name, flags.take(text), source.C))
+		}
+		if text := preamble(content); text != nil {
+			files, cgoDir = append(files, source.NewFile(name, flags.take(text), source.C)), filepath.Dir(name)
+		}
+	}
+	if cgoDir != "" { // go vet does not name the files that cgo compiles
+		others = filesIn(cgoDir)
+	}
+	for _, name := range others {
+		if _, isSource := source.LangOf(name); isSource {
+			content, err := read(pass, name)
+			if err != nil {
+				return nil, nil, err
 			}
+			files = append(files, source.NewFile(name, string(content), 0))
 		}
 	}
 	return files, flags, nil
+}
+
+// filesIn lists the regular files that the go command would look at.
+func filesIn(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := filepath.Join(dir, entry.Name())
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && strings.IndexAny(entry.Name(), "._") != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // goFilesOf names the Go files as they were written. What cgo makes of one points back to it by a //line directive.
@@ -47,7 +66,7 @@ func goFilesOf(pass *analysis.Pass) []string {
 	var names []string
 	for _, file := range pass.Files {
 		if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
-			return spec.Path.Value == `"C"` || spec.Path.Value == `"unsafe"` // cgo turns the one into the other
+			return importsC(spec) || spec.Path.Value == `"unsafe"` // cgo turns the one into the other
 		}) {
 			names = append(names, pass.Fset.Position(file.Package).Filename)
 		}
@@ -66,15 +85,16 @@ func read(pass *analysis.Pass, name string) ([]byte, error) {
 }
 
 // preamble returns a Go file with all but the C code of its preambles blanked, so that each byte keeps its place.
-// It returns nil if there is none.
+// It returns nil if the file does not import "C".
 func preamble(content []byte) (text []byte) {
 	fset := token.NewFileSet()
-	file, _ := parser.ParseFile(fset, "", content, parser.ImportsOnly|parser.ParseComments) // the compiler reports any error
+	file, _ := parser.ParseFile(fset, "", string(content), parser.ImportsOnly|parser.ParseComments) // the compiler reports any error
+	if !slices.ContainsFunc(file.Imports, importsC) {
+		return nil
+	}
+	text = bytes.Clone(content)
+	blank(text)
 	for _, comment := range preambleComments(file) {
-		if text == nil {
-			text = bytes.Clone(content)
-			blank(text)
-		}
 		start := fset.PositionFor(comment.Slash, false).Offset + len("//")
 		closer := "\n"
 		if strings.HasPrefix(comment.Text, "/*") {
@@ -86,6 +106,8 @@ func preamble(content []byte) (text []byte) {
 	return text
 }
 
+func importsC(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` }
+
 func preambleComments(file *ast.File) (comments []*ast.Comment) {
 	for _, decl := range file.Decls {
 		imports, ok := decl.(*ast.GenDecl)
@@ -94,7 +116,7 @@ func preambleComments(file *ast.File) (comments []*ast.Comment) {
 		}
 		for _, spec := range imports.Specs {
 			spec, ok := spec.(*ast.ImportSpec)
-			if !ok || spec.Path.Value != `"C"` {
+			if !ok || !importsC(spec) {
 				continue
 			}
 			if spec.Doc != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // FuzzPreprocessor walks a file that may include "h". Conditionals pair up, expanded tokens keep their order
-// and lie within their line, and any expression can be evaluated and any condition read back.
+// and lie within their line, live text has a possible condition, and any expression can be evaluated.
 func FuzzPreprocessor(f *testing.F) {
 	for _, seed := range [][2]string{
 		{"#include \"h\"\n#if A > 1 && defined B\nP(omp for N)\n#elif !A\nN\n#else\n#endif", "#define P(x) _Pragma(#x)\n#if A\n#define N 1\n#else\n#define N 2\n#endif"},
@@ -54,8 +54,8 @@ func checkExpansion(t *testing.T, state *pp.State, tokens []source.Token, line s
 		state.Shape(token.Text)
 	}
 	(*host.Stmt)(nil).Eval(tokens)
-	if again := host.ParseCond(state.Cond().String()); !state.Cond().Implies(state.Cond()) || again.Excludes(again) && again.Possible() {
-		t.Errorf("%v contradicts itself", again)
+	if c := state.Cond(); !c.Possible() || c.Excludes(c) {
+		t.Errorf("live text has the impossible condition %v", c)
 	}
 	for _, r := range state.Expand(tokens) {
 		if !r.Cond.Implies(state.Cond()) {

@@ -126,15 +126,14 @@ func (p *parser) operand() Value {
 func (p *parser) arguments(closer string) []Value {
 	var args []Value
 	for !p.failed && !p.accept(closer) {
-		if p.accept(",") {
-			continue
-		}
-		if p.fortran && p.isName(0) && p.peek(1) == "=" {
+		switch {
+		case p.accept(","):
+		case p.fortran && p.isName(0) && p.peek(1) == "=":
 			p.skip(2)
 			args = append(args, Value{})
-		} else if p.accept(":") {
+		case p.accept(":"):
 			args = append(args, Value{})
-		} else {
+		default:
 			args = append(args, p.expression(precConditional))
 		}
 	}

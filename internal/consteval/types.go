@@ -2,7 +2,7 @@ package consteval
 
 import (
 	"math/big"
-	"strings"
+	"slices"
 
 	"github.com/ompfront/ompfront/source"
 )
@@ -71,6 +71,9 @@ var typeNames = map[string]cType{
 	"float": {floating: true, size: 4}, "double": {floating: true, size: 8},
 }
 
+// fillers are the tokens in a type that do not change its values.
+var fillers = []string{"const", "constexpr", "static", "inline", "extern", "volatile", "std", "::"}
+
 // readType reads the words of an arithmetic type at the start of tokens, and returns how many there are.
 func readType(tokens []source.Token) (t cType, n int) {
 	t = sized(32, false)
@@ -84,7 +87,7 @@ func readType(tokens []source.Token) (t cType, n int) {
 		case token.Text == "unsigned":
 			unsigned = true
 		case token.Text == "int" || token.Text == "signed":
-		case strings.Contains(" const constexpr static inline extern volatile std :: ", " "+token.Text+" "):
+		case slices.Contains(fillers, token.Text):
 			continue
 		default:
 			return t.finish(unsigned, longs), n
@@ -96,10 +99,11 @@ func readType(tokens []source.Token) (t cType, n int) {
 
 func (t cType) finish(unsigned bool, longs int) cType {
 	t.unsigned = t.unsigned || unsigned
-	if longs == 2 {
-		t.size = 8
-	} else if longs == 1 {
+	switch longs {
+	case 1: // also long double
 		t.size = 0
+	case 2:
+		t.size = 8
 	}
 	return t
 }

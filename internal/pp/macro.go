@@ -143,7 +143,7 @@ func fortranBody(text string) (tokens []source.Token) {
 // sentinelSize returns the length of the sentinel that starts text, or 0. Those of fixed form count only at
 // the start of a definition.
 func sentinelSize(text string, first bool) int {
-	if len(text) < 2 || text[1] != '$' || text[0] != '!' && !(first && strings.Contains("cC*", text[:1])) {
+	if len(text) < 2 || text[1] != '$' || text[0] != '!' && (!first || strings.IndexByte("cC*", text[0]) < 0) {
 		return 0
 	}
 	end := 2
