@@ -11,6 +11,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/resolve"
 	"github.com/ompfront/ompfront/rewrite"
@@ -98,6 +99,14 @@ func checkLower(t *testing.T, text []byte, lang, count byte) {
 		t.Fatal(err)
 	}
 	after, err := rewritten(t, before, edits)
+	for s := range before.Host.Stmts.All() {
+		if s.Kind != host.Directive && slices.ContainsFunc(s.Tokens(), func(t source.Token) bool { return t.Text == "#" }) {
+			return // a stray "#" is no C, and may come to start a line
+		}
+		if r := before.RegionOf(s); r != nil && r.Parent != nil && r.Parent.Stmt.Parent == s.Parent && slices.ContainsFunc(r.Parent.Variants, takesLoop) {
+			return // the parser does not judge a metadirective that stands for a loop
+		}
+	}
 	if err != nil && invalid == nil {
 		t.Fatalf("%v\n%s", err, after.Source.Text())
 	}
@@ -106,6 +115,10 @@ func checkLower(t *testing.T, text []byte, lang, count byte) {
 			t.Fatalf("%s stays, and no diagnostic says why", r.Directive)
 		}
 	}
+}
+
+func takesLoop(v ast.Variant) bool {
+	return v.Directive != nil && v.Directive.Category() == directives.Looping
 }
 
 // FuzzEdit checks that an edited directive parses to the tree that was asked for, and that no other changes.

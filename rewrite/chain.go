@@ -242,7 +242,7 @@ func (c *chain) head(arms []arm) ([]source.Edit, error) {
 		}
 		return append(lines, c.closing())
 	})...)
-	if list, i := c.siblings(c.region.Stmt); c.Form == source.Attribute && len(c.region.Body) == 0 &&
+	if list, i := c.siblings(c.region.Stmt); c.Form == source.Attribute && len(c.region.Body) == 0 && c.governor(c.region.Stmt) == nil &&
 		i+1 < len(list) && list[i+1].Kind == host.Empty && list[i+1].Span.Start == c.skip(all.End, blanks) {
 		all.End = list[i+1].Span.End // each variant has its own ";"
 	}

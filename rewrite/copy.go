@@ -103,6 +103,8 @@ func (w *lowerer) checkStatements(r *ast.Region) error {
 		switch word := firstWord(s); {
 		case s.Partial:
 			return refuse(s.Span, "its statement must be copied, and #if lines or macros hide where that ends")
+		case s.Kind != host.Declaration && w.fortran == nil && slices.ContainsFunc(w.expanded(s), makesStatic):
+			return refuse(s.Span, "its statement must be copied, and each copy would have its own static variable from a macro")
 		case s.Kind == host.Label && w.fortran == nil && (s.Name == "case" || s.Name == "default") && !switchesIn(s, inside):
 			return refuse(s.Span, "its statement must be copied, and holds a label of a `switch` outside it")
 		case w.fortran != nil && s.Kind == host.Declaration && (word == "data" || word == "entry"):
@@ -110,6 +112,21 @@ func (w *lowerer) checkStatements(r *ast.Region) error {
 		}
 	}
 	return nil
+}
+
+func makesStatic(t source.Token) bool {
+	return t.Flags&source.FromMacro != 0 && (t.Text == "static" || t.Text == "thread_local")
+}
+
+// expanded returns a statement's tokens with the macros that can be seen expanded.
+func (e *editor) expanded(s *host.Stmt) []source.Token {
+	tokens := s.Tokens()
+	if macros := e.file.Host.Macros; macros != nil && s.Kind != host.Directive {
+		if expanded, ok := macros.Expand(tokens, s.Cond); ok {
+			return expanded
+		}
+	}
+	return tokens
 }
 
 func firstWord(s *host.Stmt) string {

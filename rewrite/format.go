@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func Format(f *ast.File, opts FormatOptions) []source.Edit {
 }
 
 // readingsOf yields the regions of each directive in the text.
-func readingsOf(f *ast.File) func(yield func([]*ast.Region) bool) {
+func readingsOf(f *ast.File) iter.Seq[[]*ast.Region] {
 	return func(yield func([]*ast.Region) bool) {
 		for all := slices.Collect(f.All()); len(all) > 0; {
 			n := 1
@@ -139,7 +140,7 @@ func (e *editor) withComments(l *layout) ([]word, bool) {
 			return nil, false
 		default:
 			words = append(words, word{text: c.text, spaced: last.text != "("})
-			rest[0].spaced = rest[0].spaced || !strings.Contains(",:)]}", rest[0].text)
+			rest[0].spaced = rest[0].spaced || !oneOf(rest[0].text, ",", ":", ")", "]", "}")
 		}
 	}
 	return append(words, rest...), true

@@ -1,8 +1,7 @@
 package rewrite
 
 import (
-	"cmp"
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,8 +9,6 @@ import (
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/resolve"
-	"github.com/ompfront/ompfront/selector"
-	"github.com/ompfront/ompfront/source"
 )
 
 // branchesOf returns the chain for one answer.
@@ -47,9 +44,14 @@ func (w *lowerer) branchesOf(s *resolve.Site) ([]branch, error) {
 			break
 		}
 	}
-	// The last candidate has a guard if it holds whenever the others fail.
-	last := &branches[len(branches)-1]
-	last.guard, last.constant, last.runtime = "", false, false
+	if len(branches) == 0 || branches[len(branches)-1].guard != "" {
+		branches = append(branches, branch{whens: []int{0}})
+	}
+	for _, b := range branches {
+		if d := b.variant.Directive; d != nil && (d.Name.IsZero() || d.Name.Has(directives.Extension)) && (len(branches) > 1 || len(r.Ends) > 0) {
+			return nil, refuse(d.Span, "it is not known what statement or end directive `%s` takes", d)
+		}
+	}
 	if len(branches) > 1 {
 		err = w.checkGuards(s, branches)
 	}
@@ -97,17 +99,15 @@ func (w *lowerer) checkGuards(s *resolve.Site, branches []branch) error {
 		}
 		teams = teams || d.Name.First() == directives.Teams
 	}
-	outer, d := enclosing(s)
-	if d == nil {
-		return nil
-	}
-	switch depth, _ := outer.LoopDepth(d); {
-	case teams && d.Name.Last() == directives.Target:
-		return refuse(r.Stmt.Span, "%s, and nothing may stand between `target` and `teams`", needs)
-	case loopsBetween(outer, r) < depth:
-		return refuse(r.Stmt.Span, "%s, and nothing may stand between `%s` and its loops", needs, d.Name)
-	case slices.Contains(takesNoIf, d.Name.Last()):
-		return refuse(r.Stmt.Span, "%s, which may not stand in `%s`", needs, d.Name)
+	for outer, d := range enclosing(s) {
+		switch depth, _ := outer.LoopDepth(d); {
+		case teams && d.Name.Last() == directives.Target:
+			return refuse(r.Stmt.Span, "%s, and nothing may stand between `target` and `teams`", needs)
+		case loopsBetween(outer, r) < depth:
+			return refuse(r.Stmt.Span, "%s, and nothing may stand between `%s` and its loops", needs, d.Name)
+		case slices.Contains(takesNoIf, d.Name.Last()):
+			return refuse(r.Stmt.Span, "%s, which may not stand in `%s`", needs, d.Name)
+		}
 	}
 	return nil
 }
@@ -116,18 +116,27 @@ var takesNoIf = []directives.Kind{
 	directives.Allocators, directives.Atomic, directives.Dispatch, directives.Fuse, directives.Workdistribute, directives.Workshare,
 }
 
-// enclosing returns the nearest construct around a site, given the choices that it assumes.
-func enclosing(s *resolve.Site) (*ast.Region, *ast.Directive) {
-	for r := s.Region.Parent; r != nil && r.Func() == s.Region.Func(); r = r.Parent {
-		d := r.Directive
-		if i := slices.IndexFunc(s.Outer, func(c resolve.Choice) bool { return c.Region == r }); i >= 0 {
-			d = s.Outer[i].Directive
-		}
-		if governs(d) {
-			return r, d
+// enclosing yields the nearest construct around a site, given the choices that it assumes. #if arms may each
+// have their own.
+func enclosing(s *resolve.Site) iter.Seq2[*ast.Region, *ast.Directive] {
+	return func(yield func(*ast.Region, *ast.Directive) bool) {
+		seen := map[*ast.Region]bool{}
+		for _, c := range s.Region.Contexts() {
+			for f := c.Inner; f != nil && !seen[f.Region] && !c.Cond.Excludes(s.Cond); f = f.Outer {
+				d := f.Region.Directive
+				if i := slices.IndexFunc(s.Outer, func(c resolve.Choice) bool { return c.Region == f.Region }); i >= 0 {
+					d = s.Outer[i].Directive
+				}
+				if seen[f.Region] = true; !governs(d) {
+					continue
+				}
+				if !yield(f.Region, d) {
+					return
+				}
+				break
+			}
 		}
 	}
-	return nil, nil
 }
 
 func loopsBetween(outer, inner *ast.Region) (n int) {
@@ -135,158 +144,4 @@ func loopsBetween(outer, inner *ast.Region) (n int) {
 		n += btoi(s.IsLoop())
 	}
 	return n
-}
-
-// logic has the operators of a base language.
-type logic struct{ and, or string }
-
-func (e *editor) logic() logic {
-	if e.fortran != nil {
-		return logic{" .and. ", " .or. "}
-	}
-	return logic{" && ", " || "}
-}
-
-func (e *editor) both(a, b string) string {
-	if a == "" {
-		return b
-	}
-	return e.operand(a) + e.logic().and + e.operand(b)
-}
-
-func (e *editor) operand(text string) string {
-	if words := plain(text, e.lang); len(words) == 1 && !e.isMacro(text) {
-		return text
-	}
-	return "(" + text + ")"
-}
-
-func deviceSet(r *ast.Region, when int) *ast.TraitSet {
-	return r.Variants[when-1].Clause.Selector().Set(directives.SetTargetDevice)
-}
-
-// asksTraits reports whether a target_device set asks more of a device than whether it is the host.
-func asksTraits(set *ast.TraitSet) bool {
-	return slices.ContainsFunc(set.Traits, func(t *ast.Trait) bool {
-		return t.Kind != directives.TraitDeviceNum && (t.Kind != directives.TraitKind || slices.ContainsFunc(t.Properties, func(n ast.Node) bool {
-			p, ok := n.(*ast.Property)
-			return !ok || !slices.Contains([]string{"host", "nohost", "any"}, p.Name)
-		}))
-	})
-}
-
-// deviceTest returns the run-time test for a target_device set, or "" if no device of the build has its traits.
-// A program can ask only whether a device is the host, so the other devices must all agree.
-func (w *lowerer) deviceTest(r *ast.Region, set *ast.TraitSet) (string, error) {
-	traits := &ast.Selector{Sets: []*ast.TraitSet{{Kind: directives.SetDevice, Traits: slices.DeleteFunc(slices.Clone(set.Traits),
-		func(t *ast.Trait) bool { return t.Kind == directives.TraitDeviceNum })}}}
-	has := func(t *resolve.Target, side string) selector.Truth {
-		t = cmp.Or(t, &resolve.Target{})
-		device := &selector.Device{Kind: append([]string{side}, t.Kind...), Arch: t.Arch, ISA: t.ISA, UID: t.UID}
-		return (&selector.Context{Device: device}).Match(traits).Static
-	}
-	images := w.build.Images()
-	if len(images) == 0 {
-		images = []*resolve.Target{nil}
-	}
-	onHost, onDevices := has(w.build.Host(), "host"), has(images[0], "nohost")
-	switch {
-	case set.Trait(directives.TraitUID) != nil:
-		return "", refuse(r.Stmt.Span, "programs before OpenMP 6.0 cannot ask for a device's `uid`")
-	case w.build.Host() == nil && asksTraits(set):
-		return "", refuse(r.Stmt.Span, "`%s` also asks about the host, and no target names that", set)
-	case slices.ContainsFunc(images, func(t *resolve.Target) bool { return has(t, "nohost") != onDevices }):
-		return "", refuse(r.Stmt.Span, "`%s` holds for only some of the devices, and no OpenMP routine tells them apart", set)
-	case onHost != selector.Yes && onDevices != selector.Yes:
-		return "", nil
-	}
-	number, err := w.deviceNumber(r, set.Trait(directives.TraitDeviceNum).Expr())
-	switch op := w.logic(); {
-	case onDevices != selector.Yes: // -1 is omp_initial_device, which older headers lack
-		return number + " == omp_get_initial_device()" + op.or + number + " == -1", err
-	case onHost != selector.Yes:
-		return number + " >= 0" + op.and + number + " < omp_get_num_devices()", err
-	default:
-		return number + " >= -1" + op.and + number + " <= omp_get_num_devices()", err
-	}
-}
-
-// deviceNumber returns the text of a device_num, which a test names twice.
-func (w *lowerer) deviceNumber(r *ast.Region, x *ast.Expr) (string, error) {
-	if x == nil {
-		return "omp_get_default_device()", nil
-	}
-	for _, use := range r.Stmt.UsesIn(x.Tokens) {
-		if use.Access&host.Write != 0 || use.Access&host.Called != 0 && !hasPrefixFold(use.Name, "omp_get_") {
-			return "", refuse(x.Span, "`device_num(%s)` may have side effects, and would be evaluated twice; put it in a variable", x)
-		}
-	}
-	text, l := x.String(), w.layouts[r]
-	if from, to, exact := within(l.words, x.Span); exact && l.words[from-1].text == "(" && l.words[to].text == ")" {
-		text = strings.TrimSpace(style{width: unbounded}.spell(0, l.words[from:to], false))
-	}
-	return w.operand(text), nil
-}
-
-// runtimeImports returns the edits that declare OpenMP's routines for the guards that call them.
-func (w *lowerer) runtimeImports() []source.Edit {
-	funcs := slices.SortedFunc(maps.Keys(w.usesRuntime), func(a, b *host.Func) int { return cmp.Compare(a.Stmt.Span.Start, b.Stmt.Span.Start) })
-	if w.fortran == nil && len(funcs) > 0 {
-		return w.includeHeader(funcs[0])
-	}
-	var edits []source.Edit
-	for _, f := range funcs {
-		if seesRuntime(f.Stmt) {
-			continue
-		}
-		first := f.Stmt.Body[0].Span.Start
-		indent := w.indent(cmp.Or(f.Stmt.Body.First(), f.Stmt).Span.Start)
-		words := plain("use omp_lib, only: omp_get_default_device, omp_get_initial_device, omp_get_num_devices", w.lang)
-		line := indent + w.fortranStyle("", indent, first).spell(len(indent), words, false)
-		if f.Stmt.Head.Len() > 0 {
-			edits = append(edits, w.linesAfter(f.Stmt.Head.End, line))
-		} else {
-			edits = append(edits, w.linesBefore(first, line))
-		}
-	}
-	return edits
-}
-
-// includeHeader includes omp.h after the file's opening includes, unless it does so already.
-func (w *lowerer) includeHeader(first *host.Func) []source.Edit {
-	const line = "#include <omp.h>"
-	edit, depth := w.linesBefore(w.line(0).Start, line), 0
-	for h := range w.hashLines(span(0, first.Stmt.Span.Start)) {
-		change, _ := h.nesting()
-		if depth += change; h.name != "include" {
-			continue
-		}
-		if text := w.file.Source.Slice(h.span); strings.Contains(text, "<omp.h>") || strings.Contains(text, `"omp.h"`) {
-			return nil
-		}
-		if depth == 0 && h.span.Start < w.file.Host.Stmts[0].Span.Start {
-			edit = w.linesAfter(h.span.End, line)
-		}
-	}
-	return []source.Edit{edit}
-}
-
-// seesRuntime reports whether a Fortran procedure, or a unit around it, takes in all of omp_lib.
-func seesRuntime(s *host.Stmt) bool {
-	for ; s != nil; s = s.Parent {
-		for _, member := range s.Body {
-			if member.Kind != host.Declaration && member.Kind != host.Opaque {
-				continue
-			}
-			var text strings.Builder
-			for _, t := range member.Tokens() {
-				text.WriteString(strings.ToLower(t.Text))
-			}
-			if all := text.String(); strings.HasPrefix(all, "use") && strings.HasSuffix(all, "omp_lib") ||
-				strings.HasPrefix(all, "include") && strings.Contains(all, "omp_lib.h") {
-				return true
-			}
-		}
-	}
-	return false
 }

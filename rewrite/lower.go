@@ -249,6 +249,9 @@ func (w *lowerer) waits(s *resolve.Site) bool {
 func (w *lowerer) needsOnlyTemplate(s *resolve.Site) bool {
 	dependent := map[string]bool{}
 	for when := range s.Region.Directive.ClausesOf(directives.ClauseWhen) {
+		if when.Selector() == nil {
+			return false
+		}
 		for n := range ast.Preorder(when.Selector()) {
 			if x, ok := n.(*ast.Expr); ok {
 				if v := s.Region.Eval(x); v.Kind == host.Dependent {

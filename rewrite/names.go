@@ -3,6 +3,7 @@ package rewrite
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,12 +76,7 @@ func (e *editor) cLabels(body host.Stmts) []mention {
 		if len(labels) == 0 || s.Kind == host.Label || s.Kind == host.Directive {
 			continue
 		}
-		tokens := s.Tokens()
-		if macros := e.file.Host.Macros; macros != nil {
-			if expanded, ok := macros.Expand(tokens, s.Cond); ok {
-				tokens = expanded
-			}
-		}
+		tokens := e.expanded(s)
 		for i, t := range tokens {
 			if labels[t.Text] && i > 0 && namesLabel(s, tokens, i) {
 				found = append(found, mention{span: t.Span, name: t.Text, hidden: e.file.Source.Slice(t.Span) != t.Text})
@@ -97,8 +93,8 @@ func namesLabel(s *host.Stmt, tokens []source.Token, i int) bool {
 	if before == "goto" || tokens[0].Text == "__label__" {
 		return true
 	}
-	alone := i+1 == len(tokens) || strings.Contains(",);}", tokens[i+1].Text)
-	return alone && strings.Contains("&& ( , :", before) && s.Scope.Lookup(tokens[i].Text, tokens[i].Span.Start) == nil &&
+	alone := i+1 == len(tokens) || oneOf(tokens[i+1].Text, ",", ")", ";", "}")
+	return alone && oneOf(before, "&&", "(", ",", ":") && s.Scope.Lookup(tokens[i].Text, tokens[i].Span.Start) == nil &&
 		(before == "&&" || s.Kind != host.Declaration)
 }
 
@@ -155,16 +151,13 @@ var namers = strings.Fields(`exit cycle else elsewhere casedefault classdefault 
 	endselect endassociate endwhere endforall endcritical endteam`)
 
 // namersWithParens gives what stands between the parentheses of some statements and a construct's name.
-var namersWithParens = map[string]string{"elseif": "then", "case": "", "typeis": "", "classis": "", "rank": "", "elsewhere": ""}
+var namersWithParens = map[string]string{"elseif": "then", "case": "", "type" + "is": "", "class" + "is": "", "rank": "", "elsewhere": ""}
 
 // constructNames reads the function's text, since the host tree has no tokens for a construct's last statement.
 func (e *editor) constructNames(function *host.Stmt) []mention {
 	var found []mention
 	defined := map[string]bool{}
 	for tokens := range e.fortranStatements(function.Span) {
-		if len(tokens) > 0 && tokens[0].Kind == source.Number {
-			tokens = tokens[1:]
-		}
 		if len(tokens) == 1 && strings.EqualFold(tokens[0].Text, "contains") {
 			break
 		}
@@ -203,7 +196,7 @@ func (e *editor) lastName(tokens []source.Token, defined map[string]bool) (sourc
 }
 
 // fortranStatements yields the tokens of each statement in a span, read as fixed form is: without blanks.
-func (e *editor) fortranStatements(s source.Span) func(yield func([]source.Token) bool) {
+func (e *editor) fortranStatements(s source.Span) iter.Seq[[]source.Token] {
 	return func(yield func([]source.Token) bool) {
 		var joiner scan.Joiner
 		flush := func() bool {

@@ -155,7 +155,7 @@ func rankOf(words []word, i, depth int) int {
 	case !words[i].spaced:
 		return unbounded
 	case role != startsNothing:
-	case i > 0 && strings.Contains(",:;", words[i-1].text):
+	case i > 0 && oneOf(words[i-1].text, ",", ":", ";"):
 		role = startsItem
 	case depth == 0 && words[i].keyword, !isOperator(words[i].text):
 		return unbounded - 1 // inside a name, or after an operator
@@ -183,8 +183,9 @@ func (p *pen) fill(r run, from, to, level int, oneEach bool) {
 		best = min(best, rank)
 	}
 	wrapped := false
-	for start, end := from, 0; start < to; start = end {
-		for end = start + 1; end < to && (r.rank[end] != best || best == unbounded); {
+	for end := from; end < to; {
+		start := end
+		for end++; end < to && (r.rank[end] != best || best == unbounded); {
 			end++
 		}
 		first := r.words[start]
@@ -230,13 +231,6 @@ func (p *pen) put(words []word, level int) {
 		p.write(text)
 		p.fresh, p.pending = false, w.comments
 	}
-}
-
-func btoi(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // over reports whether n more columns and a mark would pass the language's limit.

@@ -67,6 +67,15 @@ func (e *editor) limit() int {
 
 func span(start, end source.Pos) source.Span { return source.Span{Start: start, End: end} }
 
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
+
 func insert(at source.Pos, text string) source.Edit {
 	return source.Edit{Span: span(at, at), Text: text}
 }

@@ -20,10 +20,12 @@ func (o outputFlags) printsSource() bool { return !o.Write && !o.Diff }
 
 // wantOneFile refuses paths that would run several files together on standard output.
 func wantOneFile(paths []string, ways string) error {
-	if len(paths) == 1 {
-		if info, err := os.Stat(paths[0]); err != nil || !info.IsDir() {
-			return nil
-		}
+	isFolder := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.IsDir()
+	}
+	if len(paths) == 1 && !isFolder(paths[0]) {
+		return nil
 	}
 	return errors.New("only one file can go to standard output: name one, or give " + ways)
 }
