@@ -98,6 +98,18 @@ func checkArgument(p *Pass, s Site, c *ast.Clause) {
 		if n, ok := s.constant(c.Expr()); ok && n != 1 {
 			p.Reportf(c.Expr().Span, "`ancestor` takes only 1, but this is %d", n)
 		}
+	case omp.ClauseCounts: // 11.6.1
+		fills := 0
+		for e := range c.Exprs() {
+			if hasWord(e.Tokens, "omp_fill") {
+				fills++
+			} else if !s.inSight(e.Tokens) {
+				return
+			}
+		}
+		if fills != 1 {
+			p.Reportf(c.Span, "`counts` needs `omp_fill` exactly once, but has it %d times", fills)
+		}
 	case omp.ClausePermutation:
 		permutationBreach(s, c).report(p)
 	}

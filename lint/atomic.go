@@ -262,7 +262,11 @@ func (s Site) atomicTargetBreach(step atomicStep, operation omp.ClauseKind) brea
 		return breach{}
 	}
 	decl := s.declNamed(x[0].Text)
-	if decl == nil || decl.Has(host.Pointer) || !decl.Has(host.Array) && decl.Type != host.Aggregate && decl.Type != host.Character {
+	if decl == nil || decl.Has(host.Pointer) {
+		return breach{}
+	}
+	// Fortran's select type can make a number of what is declared as a class.
+	if isStructure := decl.Type == host.Aggregate && !s.fortran(); !isStructure && !decl.Has(host.Array) && decl.Type != host.Character {
 		return breach{}
 	}
 	return breachAt(x[0].Span, "`atomic` works on one number, logical value or pointer, but `%s` is %s", decl.Name, describeType(decl))

@@ -41,7 +41,7 @@ func checkArrayStatements(p *Pass, s Site, body host.Stmts) {
 		if stmt.Kind == host.Directive || stmt.Kind == host.Label || stmt.Kind == host.Opaque || stmt.Partial {
 			continue
 		}
-		if inner := p.File.Enclosing(stmt); inner != s.Region && (!inner.Directive.Name.Is(omp.Critical) || stmt.Kind == host.Block) {
+		if inner := p.File.Enclosing(stmt); inner != nil && inner != s.Region && (!inner.Directive.Name.Is(omp.Critical) || stmt.Kind == host.Block) {
 			continue
 		}
 		allowed, words := stmt.Kind == host.Simple && indexOutside(stmt.Tokens(), "=") > 0, "assignments, `where` and `forall`"

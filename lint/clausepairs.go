@@ -139,6 +139,8 @@ func companionBreach(s Site) breach {
 		if c := d.Clause(omp.ClauseHint); c.Expr() != nil && len(d.Args) == 0 && isRealHint(s, c.Expr()) {
 			return breachAt(c.Span, "`critical` needs a name to take a hint")
 		}
+	case omp.Assume, omp.Assumes, omp.BeginAssumes: // 10.6.1
+		return assumptionBreach(d)
 	case omp.Interop: // 16.1
 		return interopBreach(d)
 	}
@@ -156,6 +158,22 @@ func isRealHint(s Site, e *ast.Expr) bool {
 		}
 	}
 	return false
+}
+
+// assumptionBreach finds a directive that is said to be both absent and there.
+func assumptionBreach(d *ast.Directive) breach {
+	said := map[omp.Name]omp.ClauseKind{}
+	for c := range d.ClausesOf(omp.ClauseAbsent, omp.ClauseContains) {
+		for _, n := range c.Args {
+			if named, ok := n.(*ast.DirectiveName); ok {
+				if earlier := said[named.Name]; earlier != 0 && earlier != c.Kind {
+					return breachAt(named.Span, "`%s` cannot be in both `absent` and `contains`", named)
+				}
+				said[named.Name] = c.Kind
+			}
+		}
+	}
+	return breach{}
 }
 
 func interopBreach(d *ast.Directive) breach {

@@ -18,7 +18,12 @@ func checkDeclarative(p *Pass, s Site) {
 	}
 	items := slices.Collect(d.Items())
 	for _, c := range d.Clauses {
-		items = slices.AppendSeq(items, c.Items())
+		for it := range c.Items() {
+			if decl := s.declOf(it); decl != nil && decl.Kind == host.FuncName && (c.Kind == omp.ClauseLink || c.Kind == omp.ClauseLocal) {
+				p.Reportf(it.Span, "`%s` takes variables, but `%s` is a procedure: use `enter`", c.Kind, it)
+			}
+			items = append(items, it)
+		}
 	}
 	for _, it := range items {
 		var b breach

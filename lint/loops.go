@@ -12,8 +12,8 @@ import (
 // checkLoops holds the site's loops to the canonical form of 6.4.1.
 func checkLoops(p *Pass, s Site) {
 	d := s.Directive
-	if d.Name.Is(omp.Unroll) {
-		checkUnroll(p, s)
+	if transformsLoops(d.Name.First()) {
+		checkTransformation(p, s)
 	}
 	n := nestOf(p, s)
 	for i, loop := range n.loops {
@@ -210,26 +210,4 @@ func interveningBreach(p *Pass, s Site, outer, inner *host.Stmt) breach {
 		}
 	}
 	return breach{}
-}
-
-// checkUnroll holds unroll to 11.9: without partial it leaves no loop behind.
-func checkUnroll(p *Pass, s Site) {
-	d := s.Directive
-	if d.Has(omp.ClausePartial) || d.HasOpaque() {
-		return
-	}
-	inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
-		if f == nil || f.Directive == nil || f.Directive.Association() != omp.LoopNest || f.Region.Stmt.Parent != s.Region.Stmt.Parent {
-			return breach{}, enclosure{}
-		}
-		return breachAt(d.NameSpan, "`unroll` needs `partial` to leave a loop for `%s`", f.Directive.Name), enclosure{f.Directive.Name.Last(), f}
-	})
-	if loops := nestOf(p, s).loops; d.Has(omp.ClauseFull) && len(loops) > 0 && loops[0].stmt.Kind == host.For {
-		loop := loops[0]
-		varies := func(expr []source.Token) bool { return len(expr) > 0 && loop.stmt.Eval(expr).Kind == host.RunTime }
-		// Two bounds that vary may still be a constant apart.
-		if varies(loop.Lower) != varies(loop.Upper) || varies(loop.Stride) {
-			breachAt(loop.stmt.Head, "`unroll full` needs a constant number of iterations").see(d.NameSpan, "the directive is here").report(p)
-		}
-	}
 }

@@ -66,14 +66,14 @@ func subsidiaryBreach(s Site) breach {
 	case outer == nil && stmt.Func() == nil, outer != nil && (outer.Directive.Name.IsZero() || outer.Directive.Category() == omp.Meta):
 		return breach{}
 	case outer == nil || !outer.Directive.Name.Has(wanted):
-	case wanted == omp.Taskloop, stmt.Parent == outer.Stmt.Parent && s.fortran(), stmt.Parent.Kind == host.Block && stmt.Parent.Parent == outer.Stmt.Parent:
+	case wanted == omp.Taskloop, stmt.Parent == outer.Stmt.Parent && s.fortran(),
+		stmt.Parent != nil && stmt.Parent.Kind == host.Block && stmt.Parent.Parent == outer.Stmt.Parent:
 		return breach{}
 	}
-	b := breachAt(d.NameSpan, "`%s` must stand directly in the block of `%s`", d.Name, wanted)
-	if outer != nil && outer.Directive.Name.Is(omp.Section) || stmt.Parent != nil && followsOpaque(stmt.Parent) {
-		return b.tolerated()
+	if stmt.Parent != nil && followsOpaque(stmt.Parent) {
+		return breach{}
 	}
-	return b
+	return breachAt(d.NameSpan, "`%s` must stand directly in the block of `%s`", d.Name, wanted)
 }
 
 // followsOpaque reports whether an unseen macro, which may be a directive, stands just before the statement.

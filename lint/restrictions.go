@@ -60,6 +60,11 @@ func restrictionRules() []Rule {
 			Summary: "`cancel` or `cancellation point` is not directly in a construct that it can cancel",
 			Doc: "The construct that is named must be the innermost one; for `taskgroup` that is a task. A cancelled " +
 				"construct has no `nowait` and no `ordered`."},
+		{Code: "invalid-definition", Severity: source.Error,
+			Run:     eachSite(checkDefinition, omp.DeclareReduction, omp.DeclareInduction, omp.DeclareMapper),
+			Summary: "a user-defined reduction, induction or mapper is ill-formed or defined twice",
+			Doc: "A combiner uses only `omp_in` and `omp_out`, and an initializer only `omp_priv` and `omp_orig`. A mapper maps " +
+				"its own variable. A scope defines each identifier once for a type."},
 		{Code: "invalid-ordered", Severity: source.Error, Run: eachSite(checkOrdered, omp.Ordered),
 			Summary: "an `ordered` construct does not fit the loop around it",
 			Doc: "An `ordered` block needs a loop with the `ordered` clause and runs at most once in an iteration. " +
@@ -91,7 +96,7 @@ func restrictionRules() []Rule {
 			Doc: "Reverse offload, and allocation on a device with no allocator named, must be asked for with `requires`, " +
 				"ahead of the file's device constructs."},
 		{Code: "newer-form", Severity: source.Error, Run: checkHostVersions,
-			Summary: "the code around a directive needs a later OpenMP than `--std` names",
+			Summary: "the code around a directive does not fit the OpenMP that `--std` names",
 			Doc: "Later versions allow more loops, blocks and nests, such as a range-based `for` since 5.0. Raise `--std`, " +
 				"or write the older form."},
 		{Code: "outer-sharing", Severity: source.Error, Run: eachSite(checkOuterSharing, omp.For, omp.Sections, omp.Single, omp.Scope, omp.Distribute, omp.Loop),

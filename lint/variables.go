@@ -82,7 +82,12 @@ func (s Site) seesAll(p *Pass) bool {
 }
 
 // threadprivates holds, by the key of each name, the threadprivate directives that list it.
-type threadprivates map[string][]*ast.Region
+type threadprivates map[string][]threadprivate
+
+type threadprivate struct {
+	region    *ast.Region
+	qualified bool // the variable is one of another scope
+}
 
 func itemKey(s Site, it *ast.Item) string {
 	if it.Common {
@@ -91,15 +96,26 @@ func itemKey(s Site, it *ast.Item) string {
 	return s.key(it.Name)
 }
 
+func (all threadprivates) add(s Site, r *ast.Region) {
+	for it := range r.Directive.Items() {
+		key := itemKey(s, it)
+		bare := key[strings.LastIndexByte(key, ':')+1:]
+		all[bare] = append(all[bare], threadprivate{r, bare != key})
+	}
+	if r.Subject != nil { // an attribute on a declaration
+		for _, decl := range r.Subject.Decls {
+			all[decl.Name] = append(all[decl.Name], threadprivate{region: r})
+		}
+	}
+}
+
 // threadprivateDirectives returns those that list a name like the declaration's, or its common block.
-func (s Site) threadprivateDirectives(p *Pass, decl *host.Decl) []*ast.Region {
+func (s Site) threadprivateDirectives(p *Pass, decl *host.Decl) []threadprivate {
 	all := Memo(p, func(p *Pass) threadprivates {
 		all := threadprivates{}
 		for r := range p.File.Regions() {
 			if r.Directive.Name.Is(omp.Threadprivate) {
-				for it := range r.Directive.Items() {
-					all[itemKey(s, it)] = append(all[itemKey(s, it)], r)
-				}
+				all.add(s, r)
 			}
 		}
 		return all
@@ -118,8 +134,9 @@ func (s Site) isThreadprivate(p *Pass, decl *host.Decl) bool {
 	if decl == nil {
 		return false
 	}
-	return decl.Has(host.ThreadLocal) || slices.ContainsFunc(s.threadprivateDirectives(p, decl), func(r *ast.Region) bool {
-		return r.Stmt.Scope == decl.Scope && s.Region.Stmt.Cond.Implies(r.Stmt.Cond)
+	return decl.Has(host.ThreadLocal) || slices.ContainsFunc(s.threadprivateDirectives(p, decl), func(listing threadprivate) bool {
+		r := listing.region
+		return r.Stmt.Scope == decl.Scope && !listing.qualified && s.Region.Stmt.Cond.Implies(r.Stmt.Cond)
 	})
 }
 

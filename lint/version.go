@@ -47,6 +47,9 @@ func checkHostVersions(p *Pass) {
 		return
 	}
 	for s := range p.Sites() {
+		if std >= omp.V5_2 && allocatesNext(s) {
+			breachAt(s.Directive.NameSpan, "`allocate` before an `allocate` statement is deprecated since OpenMP 5.2; use `allocators`").tolerated().report(p)
+		}
 		hostFeatures(p, s, func(f ast.Feature) {
 			if f.History.Added > std {
 				p.Reportf(f.Span, "%s needs OpenMP %s", f.What, f.History.Added)
