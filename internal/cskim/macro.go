@@ -14,13 +14,13 @@ func (p *parser) expand() bool {
 	use, end := []source.Token{p.tok.source()}, p.pos
 	var readings []pp.Reading
 	if p.pp.Shape(p.tok.text)&pp.FunctionLike == 0 {
-		readings = p.pp.Expand(use)
+		readings = p.pp.ExpandCode(use, p.pp.Cond())
 	}
 	if readings == nil || slices.ContainsFunc(readings, p.wantsArguments) {
 		if call, callEnd, ok := p.bracketed(p.pos); ok && call[1].Text == "(" {
 			use, end = slices.Clone(call), callEnd
 		}
-		readings = p.pp.Expand(use)
+		readings = p.pp.ExpandCode(use, p.pp.Cond())
 	}
 	// Where the name is no macro, the code would hardly compile.
 	readings = slices.DeleteFunc(readings, func(r pp.Reading) bool {

@@ -227,7 +227,11 @@ func (r *reader) finish(d *draft) {
 func (r *reader) finishStatement(d *draft) {
 	r.scratch = d.lines.Tokens(r.scratch[:0], &r.text)
 	tokens := r.scratch
-	if readings := r.expand(tokens, d.cond); len(readings) > 0 {
+	var readings []pp.Reading
+	if r.text.Preprocessed {
+		readings = r.pp.ExpandCode(tokens, d.cond)
+	}
+	if len(readings) > 0 {
 		chosen := max(slices.IndexFunc(readings, func(r pp.Reading) bool { return len(r.Tokens) > 0 }), 0)
 		d.item.varies = len(readings) > 1
 		tokens = slices.DeleteFunc(slices.Clone(readings[chosen].Tokens), isSentinel)

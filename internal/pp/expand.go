@@ -85,7 +85,7 @@ func (x *expander) choose(name string, e *entry) choice {
 		}
 	}
 	choices := x.visible(e, x.view)
-	if len(choices) > 1 && x.mode == inText {
+	if len(choices) > 1 && x.mode != inCondition {
 		all := len(choices)
 		choices = slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return c.macro == nil })
 		if len(choices) < all && isKeyword(name) {
@@ -93,7 +93,7 @@ func (x *expander) choose(name string, e *entry) choice {
 		}
 	}
 	switch {
-	case len(choices) == 0:
+	case len(choices) == 0, len(choices) > 1 && x.mode == inCrowdedCode && x.Shape(name)&MakesDirective == 0:
 		return choice{open: true}
 	case len(choices) == 1 || x.picked > limit.Readings: // so many picks are refused anyway
 		return choices[0]

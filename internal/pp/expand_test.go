@@ -144,3 +144,13 @@ func TestManyBombsShareOneStore(t *testing.T) {
 		t.Errorf("spent %d, with %d faults, and ended with %q", spent, len(w.faults()), w.out[100])
 	}
 }
+
+func TestCodeWithManyReadingsKeepsOnlyItsDirectivesApart(t *testing.T) {
+	w := walk(t, "a.c", repeat(8, "#if X@\n#define A@ 0\n#else\n#define A@ 1\n#endif\n")+
+		lines(`#if Y | #define P _Pragma("omp simd") | #else | #define P | #endif`), Config{}, nil)
+	tokens := scan.Tokens(nil, "P "+repeat(8, "A@ "), source.Pos(len(w.host.Source.Text())), source.C)
+	readings := w.state.ExpandCode(tokens, nil)
+	if len(readings) != 2 || join(readings[1].Tokens) != join(tokens[1:]) || w.faults() != nil {
+		t.Errorf("got %v and %v", readings, w.faults())
+	}
+}

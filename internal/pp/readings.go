@@ -27,6 +27,22 @@ func (s *State) Expand(tokens []source.Token) []Reading { return s.ExpandUnder(t
 // ExpandUnder is like Expand for tokens whose condition is narrower than Cond, or no longer the current one.
 func (s *State) ExpandUnder(tokens []source.Token, under *host.Cond) []Reading {
 	readings, refused := s.readings(tokens, s.viewOf(tokens, under), inText)
+	return s.deliver(tokens, under, readings, refused)
+}
+
+// ExpandCode is like ExpandUnder for host code, where only directives are worth an error. If there are too many
+// readings, the macros that have several definitions stay names, unless they make a directive.
+func (s *State) ExpandCode(tokens []source.Token, under *host.Cond) []Reading {
+	v := s.viewOf(tokens, under)
+	readings, refused := s.readings(tokens, v, inText)
+	if refused != nil && refused.use.Name == "" {
+		readings, refused = s.readings(tokens, v, inCrowdedCode)
+	}
+	return s.deliver(tokens, under, readings, refused)
+}
+
+// deliver gives readings their whole conditions, or reports the refusal.
+func (s *State) deliver(tokens []source.Token, under *host.Cond, readings []Reading, refused *refusal) []Reading {
 	if refused == nil {
 		for i := range readings {
 			readings[i].Cond = under.And(readings[i].Cond)
@@ -54,13 +70,14 @@ func (s *State) viewOf(tokens []source.Token, under *host.Cond) view {
 type mode uint8
 
 const (
-	inText      mode = iota // a macro is taken to have one of its visible definitions
-	inCondition             // it may also be undefined or unknown
+	inText        mode = iota // a macro is taken to have one of its visible definitions
+	inCrowdedCode             // as inText, but only the definitions of macros that make directives are told apart
+	inCondition               // it may also be undefined or unknown
 )
 
 // refusal says which limit an expansion is over.
 type refusal struct {
-	use     source.MacroUse
+	use     source.MacroUse // with no name if there are too many readings
 	message string
 }
 
@@ -74,7 +91,7 @@ func (s *State) readings(tokens []source.Token, v view, mode mode) ([]Reading, *
 		return nil, nil
 	}
 	s.replayPending() // or it might happen in the middle of the expansion
-	x := expander{State: s, mode: mode, fortran: mode == inText && s.file.Lang().IsFortran()}
+	x := expander{State: s, mode: mode, fortran: mode != inCondition && s.file.Lang().IsFortran()}
 	var readings []Reading
 	for runs := 1; ; runs++ {
 		r := x.run(tokens, v)
