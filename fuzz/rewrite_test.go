@@ -100,6 +100,9 @@ func checkLower(t *testing.T, text []byte, lang, count byte) {
 	}
 	after, err := rewritten(t, before, edits)
 	for s := range before.Host.Stmts.All() {
+		if s.Kind == host.Opaque || s.Partial {
+			return // what cannot be read may hide an error
+		}
 		if s.Kind != host.Directive && slices.ContainsFunc(s.Tokens(), func(t source.Token) bool { return t.Text == "#" }) {
 			return // a stray "#" is no C, and may come to start a line
 		}

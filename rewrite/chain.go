@@ -179,7 +179,7 @@ func (c *chain) comments() (lines []string, all source.Span) {
 	lines = c.commentLines(c.layout, all, indent)
 	if end, ok := c.endsLine(all.End); ok {
 		if rest := strings.TrimSpace(c.slice(all.End, end)); rest != "" && (!c.fixed() || rest[0] == '!') {
-			lines = append(lines, indent+rest)
+			lines = append(lines, indent+muffle(rest)+rest)
 		}
 		all.End = end
 	}

@@ -138,7 +138,10 @@ func (e *editor) dropEmptyLines(d *directiveEdits, splices []splice) ([]splice, 
 			s.span.End == end && len(d.added) > 0 && len(d.foreign) == 0 {
 			continue
 		}
-		lastIsGone, splices[i].span = s.span.End == end, e.erase(span(line.First, next)).Span
+		edit := e.erase(span(line.First, next))
+		if lastIsGone, splices[i].span = s.span.End == end, edit.Span; edit.Text != "" {
+			splices[i].span.Start++ // the sentinel's "!" stays before the comment
+		}
 	}
 	if !lastIsGone {
 		return splices, nil

@@ -171,14 +171,14 @@ func (e *editor) sharesBrackets(l *layout) bool {
 func (e *editor) commentLines(l *layout, s source.Span, indent string) []string {
 	var lines []string
 	for _, c := range l.commentsIn(s) {
-		switch {
-		case c.ownLine:
+		if c.ownLine {
 			lines = append(lines, c.text)
-		case e.fixed():
-			lines = append(lines, "! "+strings.TrimLeft(c.text[1:], blanks))
-		default:
-			lines = append(lines, indent+c.text)
+		} else {
+			lines = append(lines, indent+muffle(c.text)+c.text)
 		}
 	}
 	return lines
 }
+
+// muffle returns what must stand before a trailing comment that comes to start a line, so that it is no sentinel.
+func muffle(comment string) string { return strings.Repeat("!", btoi(strings.HasPrefix(comment, "!$"))) }

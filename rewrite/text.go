@@ -219,7 +219,7 @@ func (e *editor) erase(s source.Span) source.Edit {
 	}
 	switch {
 	case next < last.End:
-		return source.Edit{Span: span(s.Start, next)}
+		return source.Edit{Span: span(s.Start, next), Text: muffle(e.text[next:])}
 	case e.startsLine(s.Start):
 		return source.Edit{Span: span(e.line(s.Start).Start, e.nextLine(s.End))}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,8 +15,10 @@ type fmtCmd struct {
 	outputFlags
 	List  bool   `short:"l" help:"List the files that would change, and exit with 1 if there are any."`
 	Width int    `placeholder:"N" help:"Wrap directives at this column (default: 100, and 72 in fixed form)."`
-	Case  string `enum:"keep,lower,upper" default:"keep" help:"The letter case of Fortran's sentinels and OpenMP keywords: keep, lower or upper."`
+	Case  string `placeholder:"CASE" help:"The letter case of Fortran's sentinels and OpenMP keywords: keep (the default), lower or upper."`
 }
+
+var letterCases = map[string]rewrite.Case{"": rewrite.KeepCase, "keep": rewrite.KeepCase, "lower": rewrite.LowerCase, "upper": rewrite.UpperCase}
 
 func (c *fmtCmd) Run(a *app) error {
 	prints := c.printsSource() && !c.List
@@ -25,9 +28,13 @@ func (c *fmtCmd) Run(a *app) error {
 	if err := wantOneFile(c.Paths, "-w, -l or --diff"); prints && err != nil {
 		return err
 	}
-	opts := rewrite.FormatOptions{Width: c.Width, Case: map[string]rewrite.Case{"lower": rewrite.LowerCase, "upper": rewrite.UpperCase}[c.Case]}
+	if _, known := letterCases[c.Case]; !known {
+		return fmt.Errorf("--case is %q, want keep, lower or upper", c.Case)
+	}
 	return a.eachFile(&c.inputFlags, job{work: func(u *unit) error {
 		a.showErrors(u, u.file.Diagnostics)
+		set := u.config.Fmt
+		opts := rewrite.FormatOptions{Width: cmp.Or(c.Width, set.Width), Case: letterCases[cmp.Or(c.Case, set.KeywordCase)]}
 		after, err := a.edited(u, rewrite.Format(u.file, opts))
 		switch {
 		case err != nil:
