@@ -81,7 +81,13 @@ func (p *parser) fetch() {
 // lex reads on in the text. It returns false if it made no token but perhaps some for the queue.
 func (p *parser) lex() bool {
 	text, t := p.text, &p.tok
-	i, flags := p.skipBlanks()
+	i, flags := p.pos, source.TokenFlags(0)
+	if i < len(text) && text[i] == ' ' {
+		i, flags = i+1, source.Spaced
+	}
+	if i == len(text) || !startsToken(text[i]) {
+		i, flags = p.skipBlanks()
+	}
 	if i == len(text) {
 		p.pos, p.held = i, cEnd
 		*t = token{code: cEnd, span: source.Span{Start: source.Pos(i), End: source.Pos(i)}}
@@ -108,20 +114,25 @@ func (p *parser) lex() bool {
 	return (t.word != scan.KwPragma || !p.pragmaOperator()) && (t.code != '[' || !p.attribute())
 }
 
+// startsToken reports whether a byte surely starts a token.
+func startsToken(c byte) bool { return c > ' ' && c != '/' && c != '\\' && c != scan.BOM[0] }
+
 // skipBlanks returns the place of the next token in the text, and its flags.
 func (p *parser) skipBlanks() (i int, flags source.TokenFlags) {
-	const indent = "        "
+	const indent = "    "
 	text := p.text
 	for i = p.pos; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == ' ' || c == '\t' || c == '\r':
-		case c > ' ' && c != '/' && c != '\\' && c != scan.BOM[0]:
+		case startsToken(c):
 			return i, flags
 		case c == '\n':
 			p.lineStart = true
-			for i+len(indent) < len(text) && text[i+1:i+1+len(indent)] == indent {
-				i += len(indent)
+			rest := text[i+1:]
+			for strings.HasPrefix(rest, indent) {
+				rest = rest[len(indent):]
 			}
+			i = len(text) - len(rest) - 1
 		default:
 			next, spaced := scan.SkipBlanks(text, i, false)
 			if next == i {

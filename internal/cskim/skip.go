@@ -26,16 +26,22 @@ var (
 
 // nextStop returns the place of the first byte of the set from i on, or the text's length.
 func nextStop(text string, i int, stops *[256]uint8) int {
-	for ; i+8 <= len(text); i += 8 {
-		t := text[i : i+8]
-		if stops[t[0]]|stops[t[1]]|stops[t[2]]|stops[t[3]]|stops[t[4]]|stops[t[5]]|stops[t[6]]|stops[t[7]] != 0 {
+	t := text[i:]
+	for ; len(t) >= 8; t = t[8:] {
+		if stops[t[0]]|stops[t[1]]|stops[t[2]]|stops[t[3]] != 0 {
+			break
+		}
+		if stops[t[4]]|stops[t[5]]|stops[t[6]]|stops[t[7]] != 0 {
+			t = t[4:]
 			break
 		}
 	}
-	for i < len(text) && stops[text[i]] == 0 {
-		i++
+	for n := range len(t) {
+		if stops[t[n]] != 0 {
+			return len(text) - len(t) + n
+		}
 	}
-	return i
+	return len(text)
 }
 
 // passText returns the end of the comment or literal whose "/" or quote is at i, or else of that byte. from is

@@ -113,6 +113,10 @@ func prefixedLiteral(text string, start, quote int) (end int, kind source.TokenK
 // endOfLiteral reads from the opening quote. With no closing one, the rest of the line is an invalid token.
 func endOfLiteral(text string, i int) (end int, kind source.TokenKind) {
 	quote := text[i]
+	// Inline assembly is long strings, of which few hold an escaped quote.
+	if n := strings.IndexByte(text[i+1:], quote); quote == '"' && n >= 0 && text[i+n] != '\\' && strings.IndexByte(text[i:i+n+1], '\n') < 0 {
+		return i + n + 2, source.String
+	}
 	for i++; i < len(text) && text[i] != '\n'; {
 		switch text[i] {
 		case quote:
