@@ -22,8 +22,8 @@ type Pragma struct {
 	Form Form
 	// FromMacro says that a macro made the directive or its sentinel, so its text cannot be edited in place.
 	FromMacro bool
-	// Blind says that a macro may be out of sight here: the directive stands in a header, or follows a
-	// quoted include that was not found.
+	// Blind says that a macro may be out of sight here: the directive stands in a header, follows a
+	// quoted include that was not found, or is under an #ifdef of one of its own words.
 	Blind bool
 	// Preprocessed says that the file goes through the preprocessor: C, C++, and Fortran such as .F90.
 	Preprocessed bool

@@ -73,6 +73,10 @@ func (b *builder) parse(list host.Stmts) {
 			b.byStmt, b.holds, b.faults = map[*host.Stmt]*ast.Region{}, map[*host.Stmt]bool{}, map[*ast.Region]source.Diagnostics{}
 		}
 		d, found := syntax.Parse(b.code.Source, s.Pragma, b.opts)
+		if d.Broken && !s.Pragma.Blind && testsOwnWord(s) {
+			s.Pragma.Blind = true
+			d, found = syntax.Parse(b.code.Source, s.Pragma, b.opts)
+		}
 		r := &ast.Region{Directive: d, Stmt: s}
 		b.byStmt[s], b.regions = r, append(b.regions, r)
 		for up := s; up != nil && !b.holds[up]; up = up.Parent {
@@ -84,6 +88,19 @@ func (b *builder) parse(list host.Stmts) {
 			b.diagnostics = append(b.diagnostics, found...)
 		}
 	}
+}
+
+// testsOwnWord reports whether a directive is compiled only where one of its words is a macro, as under
+// "#ifdef my_clauses". That macro comes from the build, and is out of sight.
+func testsOwnWord(s *host.Stmt) bool {
+	if s.Cond == nil {
+		return false
+	}
+	words := map[string]bool{}
+	for _, t := range s.Pragma.Tokens {
+		words[t.Text] = true
+	}
+	return !s.Cond.Given(func(name string) (value string, defined, known bool) { return "", false, words[name] }).Possible()
 }
 
 // tie gives bodies to the directives in and below a list, which depth regions enclose.

@@ -1,0 +1,120 @@
+package host
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"sync/atomic"
+
+	"github.com/ompfront/ompfront/source"
+)
+
+// Scope is a region of code in which names are declared.
+type Scope struct {
+	Outer *Scope
+	File  *File
+	Func  *Func   // nil outside functions
+	Stmt  *Stmt   // the statement that opens it; nil for the file's scope
+	Decls []*Decl // in source order
+	// Open says that it may declare names that are not seen: by an include, a module of another file, an
+	// unknown macro, a base class or a using-directive.
+	Open bool
+	// Used lists the scopes of this file's modules or namespaces whose names are all visible here.
+	Used []*Scope
+
+	index atomic.Pointer[scopeIndex]
+}
+
+// scopeIndex keeps look-ups in a large scope from costing time in proportion to its size.
+type scopeIndex struct {
+	size   int
+	byName map[string][]*Decl
+}
+
+const indexFrom = 32
+
+// Lookup returns the declaration that a name at the given place stands for, or nil if none is seen. In C and
+// C++ that is the last one before the place, or a class's member. Fortran ignores the place and letter case.
+// Where #if arms declare a name differently, see [Scope.LookupAll].
+func (s *Scope) Lookup(name string, at source.Pos) *Decl {
+	var buffer [4]*Decl
+	if found := s.find(buffer[:0], name, at); len(found) > 0 {
+		return found[len(found)-1]
+	}
+	return nil
+}
+
+// LookupAll is like [Scope.Lookup], but returns every declaration of the name in the nearest scope that has
+// one: overloads, redeclarations and those of other #if arms.
+func (s *Scope) LookupAll(name string, at source.Pos) []*Decl {
+	return slices.Clone(s.find(nil, name, at))
+}
+
+// find returns the visible declarations of a name, in the buffer or as a part of an index.
+func (s *Scope) find(buffer []*Decl, name string, at source.Pos) []*Decl {
+	for ; s != nil; s = s.Outer {
+		if found := s.own(buffer, name, at); len(found) > 0 {
+			return found
+		}
+		for _, used := range s.Used {
+			if found := used.own(buffer, name, at); len(found) > 0 {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Scope) own(found []*Decl, name string, at source.Pos) []*Decl {
+	if s.File.Source.Lang().IsFortran() {
+		return s.ownFortran(found, name)
+	}
+	if len(s.Decls) >= indexFrom {
+		found = s.named(name, false)
+	} else {
+		for _, d := range s.Decls {
+			if d.Name == name {
+				found = append(found, d)
+			}
+		}
+	}
+	if n := len(found); n == 0 || found[n-1].Kind == Member || found[n-1].Span.Start <= at {
+		return found
+	}
+	return found[:sort.Search(len(found), func(i int) bool { return found[i].Span.Start > at })]
+}
+
+func (s *Scope) ownFortran(found []*Decl, name string) []*Decl {
+	common := len(name) >= 2 && name[0] == '/'
+	if common {
+		name = name[1 : len(name)-1]
+	}
+	decls := s.Decls
+	if len(decls) >= indexFrom {
+		decls = s.named(name, true)
+	}
+	for _, d := range decls {
+		if (d.Kind == CommonBlock) == common && strings.EqualFold(d.Name, name) {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+func (s *Scope) named(name string, fold bool) []*Decl {
+	key := func(name string) string {
+		if fold {
+			return strings.ToLower(name)
+		}
+		return name
+	}
+	index := s.index.Load()
+	if index == nil || index.size != len(s.Decls) {
+		index = &scopeIndex{size: len(s.Decls), byName: make(map[string][]*Decl, len(s.Decls))}
+		for _, d := range s.Decls {
+			index.byName[key(d.Name)] = append(index.byName[key(d.Name)], d)
+		}
+		s.index.Store(index)
+	}
+	return index.byName[key(name)]
+}
