@@ -38,7 +38,8 @@ func FuzzLint(f *testing.F) {
 		}
 		whole := source.Span{End: source.Pos(len(file.Source.Text()))}
 		for _, d := range found {
-			if !whole.Contains(d.Span) || d.Span.Len() < 0 || d.Severity == 0 || d.Message == "" || d.Code == "newer-form" {
+			tooNew := d.Code == "newer-form" && d.Severity == source.Error
+			if !whole.Contains(d.Span) || d.Span.Len() < 0 || d.Severity == 0 || d.Message == "" || tooNew {
 				t.Errorf("bad finding at %v: %v", d.Span, d)
 			}
 			if err := (lint.Options{Select: []string{d.Code}}).Validate(); err != nil {

@@ -12,7 +12,7 @@ import (
 // checkSpecialBody judges the constructs that take only some statements.
 func checkSpecialBody(p *Pass, s Site) {
 	d, body := s.Directive, s.Region.Body
-	if len(body) == 0 || d.Ending() == omp.RequiredEnd && len(s.Region.Ends) == 0 && !isStrictBlock(s.Region) {
+	if len(body) == 0 || isUnclosed(s.Region) {
 		return
 	}
 	switch d.Name.Last() {

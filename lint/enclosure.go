@@ -90,7 +90,7 @@ func inContexts(p *Pass, s Site, judge func(*ast.Frame) (breach, enclosure)) {
 	})
 	for _, c := range s.Contexts {
 		b, blamed := judge(c.Inner)
-		if !b.found() {
+		if !b.found() || blamed.frame != nil && isUnclosed(blamed.frame.Region) {
 			continue
 		}
 		if blamed.frame != nil {

@@ -42,6 +42,11 @@ func isStrictBlock(r *ast.Region) bool {
 	return r.Directive.Lang.IsFortran() && r.Directive.Association() == omp.Block && len(r.Body) == 1 && r.Body[0].Kind == host.Block
 }
 
+// isUnclosed reports whether the region lacks its end directive, so that what it holds is a guess.
+func isUnclosed(r *ast.Region) bool {
+	return len(r.Ends) == 0 && r.Directive.Ending() == omp.RequiredEnd && !isStrictBlock(r)
+}
+
 // plainStmts returns the statements of a list, taken out of any braces or block constructs. It reports false if
 // directives, macros or #if lines leave in doubt which they are.
 func (s Site) plainStmts(list host.Stmts) (plain host.Stmts, sure bool) {

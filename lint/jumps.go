@@ -142,8 +142,8 @@ func (j *jumpCheck) report(s Site, jump *host.Stmt, b breach) {
 // Of a metadirective it gives a live variant, one with loops if it can.
 func (j *jumpCheck) constructAround(stmt *host.Stmt) (found Site, ok bool) {
 	for r := j.File.Enclosing(stmt); r != nil && r.Func() == j.fn && !ok; r = r.Parent {
-		if r.Directive.Ending() == omp.RequiredEnd && len(r.Ends) == 0 && !isStrictBlock(r) {
-			return Site{}, false // where it ends is a guess
+		if isUnclosed(r) {
+			return Site{}, false
 		}
 		for _, v := range r.Variants {
 			if d := v.Directive; v.Live() && d != nil && hasStructuredBlock(d) && (!ok || d.Category() == omp.Looping) {
