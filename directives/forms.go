@@ -9,8 +9,8 @@ var (
 	locators           = form{shape: ShapeLocators}
 	fallback           = form{shape: ShapeVariant, optional: true}
 
-	// flag is the form of the clauses that had no argument until OpenMP 6.0 let a condition turn them off.
-	flag = form{shape: ShapeExpr, optional: true, since: V6_0}
+	// toggle is the form of the clauses that had no argument until OpenMP 6.0 let a condition turn them off.
+	toggle = form{shape: ShapeExpr, optional: true, since: V6_0}
 
 	iterations       = form{shape: ShapeIteration}.with(required(ModDependenceType))
 	dependenceUpdate = form{shape: ShapeDependence, keywords: dependenceTypes}.with(use(ModTaskDependenceType, V6_0))

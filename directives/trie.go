@@ -18,7 +18,8 @@ type trieNode struct {
 	next    [numEdges]uint16
 	leaf    Kind // the one whose name stops here
 	end     bool
-	fortran bool // it is spelled for Fortran
+	fortran bool    // it is spelled for Fortran
+	_       [3]byte // 64 bytes in all are quicker to index
 }
 
 const (
@@ -28,7 +29,7 @@ const (
 	// The edges from 1 to 26 are the letters, and edge 0 leads nowhere.
 	blank      = 27
 	underscore = 28
-	numEdges   = 32
+	numEdges   = 29
 )
 
 // names is never changed once it is built.
@@ -78,20 +79,17 @@ func (t *trie) walk(state uint16, word string, offset int, fortran bool) (uint16
 	if fortran {
 		edges = &t.anyCase
 	}
-	for node := &t.nodes[state%trieSize]; offset < len(word); {
-		edge := edges[word[offset]] % numEdges
-		offset++
+	node := &t.nodes[state]
+	for i := offset; i < len(word); i++ {
+		edge := edges[word[i]]
 		if state = node.next[edge]; state == 0 {
-			if !fortran {
-				break
-			}
-			if state = t.nodes[node.next[blank]].next[edge]; state == 0 {
-				break
+			if state = t.nodes[node.next[blank]].next[edge]; state == 0 || !fortran {
+				return 0, i
 			}
 		}
-		if node = &t.nodes[state%trieSize]; node.leaf != 0 {
-			break
+		if node = &t.nodes[state]; node.leaf != 0 {
+			return state, i + 1
 		}
 	}
-	return state, offset
+	return state, len(word)
 }

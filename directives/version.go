@@ -75,7 +75,10 @@ func row[Row any, Index ~uint8](table []Row, i Index) *Row {
 // upTo yields the constants from 1 to just below end.
 func upTo[Index ~uint8](end Index) func(yield func(Index) bool) {
 	return func(yield func(Index) bool) {
-		for i := Index(1); i < end && yield(i); i++ {
+		for i := Index(1); i < end; i++ {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }
