@@ -20,7 +20,7 @@ func (d *Directive) LoopDepth(eval func(*Expr) (int64, bool)) (depth int, known 
 		return 0, true
 	}
 	if eval == nil {
-		eval = (*Expr).Int
+		eval = func(e *Expr) (int64, bool) { return e.literal(d.Lang.IsFortran()) }
 	}
 	depth, known = 1, true
 	if d.Name.Is(directives.Interchange) {
@@ -49,7 +49,10 @@ func (d *Directive) LoopDepth(eval func(*Expr) (int64, bool)) (depth int, known 
 
 // Int returns the value of an expression that is one integer literal, perhaps with a sign or in parentheses.
 // It reports false for any other expression, and if e is nil.
-func (e *Expr) Int() (int64, bool) {
+// A leading zero means octal, as in C.
+func (e *Expr) Int() (int64, bool) { return e.literal(false) }
+
+func (e *Expr) literal(fortran bool) (int64, bool) {
 	if e == nil {
 		return 0, false
 	}
@@ -69,8 +72,10 @@ func (e *Expr) Int() (int64, bool) {
 	if len(tokens) == 0 || tokens[0].Kind != source.Number {
 		return 0, false
 	}
-	digits, _, _ := strings.Cut(tokens[0].Text, "_") // Fortran's kind
-	digits = strings.ReplaceAll(strings.TrimRight(digits, "uUlLzZ"), "'", "")
-	n, err := strconv.ParseInt(digits, 0, 64)
+	digits, base := strings.ReplaceAll(strings.TrimRight(tokens[0].Text, "uUlLzZ"), "'", ""), 0
+	if before, _, hasKind := strings.Cut(digits, "_"); hasKind || fortran {
+		digits, base = before, 10
+	}
+	n, err := strconv.ParseInt(digits, base, 64)
 	return sign * n, err == nil
 }

@@ -145,6 +145,10 @@ func (f *features) form(c *Clause) {
 		}
 	case directives.ClauseMap:
 		f.mapForm(c)
+	case directives.ClauseDepend:
+		if n := len(c.Modifiers); n > 1 && c.Modifiers[n-1].Kind == directives.ModIterator {
+			f.add(c, c.Span, since60, "an iterator after the dependence type")
+		}
 	case directives.ClauseDefaultmap:
 		if c.Modifier(directives.ModVariableCategory) == nil {
 			f.add(c, c.Span, since50, "", name, " with no category")

@@ -105,7 +105,7 @@ func separate(a, b source.Token) bool {
 	case a.Kind == source.Punct:
 		return last == "." && (b.Kind == source.Number || IsDotted(a) && first != "_")
 	case b.Kind == source.Punct: // a number would swallow a dot, and its exponent a sign
-		return a.Kind == source.Number && (first == "." || strings.Contains("eEpP", last) && strings.Contains("+-", first))
+		return a.Kind == source.Number && (first == "." || strings.ContainsAny(last, "eEpP") && strings.ContainsAny(first, "+-"))
 	case (a.Kind == source.String) != (b.Kind == source.String): // unless it is a prefix or a suffix, as in z'ff'
 		return b.Flags&source.Spaced != 0
 	}

@@ -24,8 +24,8 @@ func (r *reader) check() {
 // checkClauses reports the clauses that are not allowed or not unique, and whether any could not be read.
 func (r *reader) checkClauses() (partial bool) {
 	d := r.d
-	// A word that could not be read may be any clause and, straight after the name, more of the name.
-	partial = slices.ContainsFunc(d.Clauses, func(c *ast.Clause) bool { return c.Kind == 0 && !isExtension(c) })
+	// A word that is not in the tables may do the job of any clause and, straight after the name, be more of the name.
+	partial = d.Has(0)
 	nameIsSure := !partial || !mayNameLeaf(d.Clauses[0])
 	var buffer [8]*ast.Clause
 	unique := buffer[:0]
@@ -64,7 +64,8 @@ func mayNameLeaf(c *ast.Clause) bool {
 
 func (r *reader) notAllowed(c *ast.Clause) {
 	name := r.d.Name
-	diagnostic := r.errorf(codes.ClauseNotAllowed, c.NameSpan, "`%s` does not take `%s`", name, c.Kind)
+	r.errorf(codes.ClauseNotAllowed, c.NameSpan, "`%s` does not take `%s`", name, c.Kind)
+	diagnostic := r.latest()
 	var takers []string
 	for k := range c.Kind.Directives() {
 		if k.In(r.lang) {
@@ -82,10 +83,13 @@ func (r *reader) notAllowed(c *ast.Clause) {
 	}
 }
 
+// mostModifiers is more than a valid clause can have. Longer lists are not searched again for each other clause.
+const mostModifiers = 16
+
 // isFirst reports whether no earlier clause does the job of one that must be unique. If one does, that is an error.
 func (r *reader) isFirst(c *ast.Clause, earlier []*ast.Clause) bool {
-	if c.Modifier(0) != nil {
-		return false
+	if len(c.Modifiers) > mostModifiers || c.Modifier(0) != nil {
+		return false // it has an error, or a macro may name another leaf
 	}
 	for _, e := range earlier {
 		if e.Kind != c.Kind || !overlap(e, c) {
@@ -132,7 +136,7 @@ func (r *reader) checkGroup(leaf directives.Kind, g directives.Group, partial bo
 
 // reaches reports whether a clause applies to a leaf of the directive, and not only to others.
 func (r *reader) reaches(c *ast.Clause, leaf directives.Kind) bool {
-	return slices.Contains(cmp.Or(c.DirectiveName(), r.d.Name).LeavesFor(c.Kind), leaf)
+	return len(c.Modifiers) <= mostModifiers && slices.Contains(cmp.Or(c.DirectiveName(), r.d.Name).LeavesFor(c.Kind), leaf)
 }
 
 // checkArguments holds the rules that tie a directive's clauses to its argument or to their order.

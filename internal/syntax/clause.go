@@ -57,7 +57,7 @@ func (r *reader) clause(c *ast.Clause, whole, rest run, first bool) {
 	usage := r.d.Name.Usage(c.Kind)
 	switch shape, optional := usage.Argument(); {
 	case len(whole) == 1:
-		if shape != directives.ShapeNone && !optional && !r.mayBeMacro(rest) {
+		if shape != directives.ShapeNone && !optional && !r.implied(shape) && !r.mayBeMacro(rest) {
 			r.expected("`(` after "+quote(c.Kind.String()), rest)
 		}
 	case shape == directives.ShapeNone:

@@ -33,7 +33,8 @@ func Parse(file *source.File, p *source.Pragma, opts Options) (*ast.Directive, s
 
 // ParseText is [Parse] for a caller that makes a file only if it has diagnostics to put in it.
 func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*ast.Directive, source.Diagnostics) {
-	r := reader{text: text, dialect: dialect{lang, lang.IsFortran()}, blind: p.Blind, preprocessed: p.Preprocessed}
+	var r reader
+	r.text, r.dialect, r.blind, r.preprocessed = text, dialect{lang, lang.IsFortran()}, p.Blind, p.Preprocessed
 	d := &ast.Directive{Span: p.Span}
 	switch p.Form {
 	case source.Attribute:
@@ -119,11 +120,10 @@ func (r *reader) arguments(tokens run) int {
 	d := r.d
 	shape, optional := d.Name.First().Argument()
 	if !tokens.startsWith("(") {
-		implied := d.Spelling&ast.DeclAttribute != 0 && shape == directives.ShapeVariables
 		if d.Name.Is(directives.Allocate) && !r.fortran {
 			optional = false
 		}
-		if shape != directives.ShapeNone && !optional && !implied && !d.Broken && !r.mayBeMacro(tokens) {
+		if shape != directives.ShapeNone && !optional && !r.implied(shape) && !d.Broken && !r.mayBeMacro(tokens) {
 			r.expected("`(` after "+quote(d.Name.String()), tokens)
 		}
 		return 0
@@ -140,4 +140,9 @@ func (r *reader) arguments(tokens run) int {
 	}
 	d.Args = r.args(shape, directives.Usage{}, inside)
 	return len(written)
+}
+
+// implied reports whether the declaration that an omp::decl attribute stands on gives an argument of this shape.
+func (r *reader) implied(shape directives.Shape) bool {
+	return r.d.Spelling&ast.DeclAttribute != 0 && shape == directives.ShapeVariables && r.d.Name.Association() == directives.Unassociated
 }

@@ -12,20 +12,23 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-func (r *reader) report(severity source.Severity, code string, span source.Span, message string) *source.Diagnostic {
+func (r *reader) report(severity source.Severity, code string, span source.Span, message string) {
 	r.diagnostics = append(r.diagnostics, source.Diagnostic{Span: span, Severity: severity, Code: code, Message: message})
-	return &r.diagnostics[len(r.diagnostics)-1]
 }
 
+// latest returns the diagnostic that was just reported, so that more can be added to it.
+func (r *reader) latest() *source.Diagnostic { return &r.diagnostics[len(r.diagnostics)-1] }
+
 // errorf reports an error, which breaks the directive.
-func (r *reader) errorf(code string, span source.Span, format string, args ...any) *source.Diagnostic {
+func (r *reader) errorf(code string, span source.Span, format string, args ...any) {
 	r.d.Broken = true
-	return r.report(source.Error, code, span, fmt.Sprintf(format, args...))
+	r.report(source.Error, code, span, fmt.Sprintf(format, args...))
 }
 
 // again reports something that clashes with an earlier part of the directive.
 func (r *reader) again(code string, span, earlier source.Span, format string, args ...any) {
-	r.errorf(code, span, format, args...).Related = []source.Related{{Span: earlier, Message: "the other one is here"}}
+	r.errorf(code, span, format, args...)
+	r.latest().Related = []source.Related{{Span: earlier, Message: "the other one is here"}}
 }
 
 // expected reports that something else should stand at the start of a run.
@@ -59,8 +62,9 @@ func (r *reader) wrongLanguage(span source.Span, what string) {
 	r.errorf(codes.WrongLanguage, span, "%s is only for %s", what, other)
 }
 
-func badNode(ts run) ast.Node    { return &ast.Bad{Span: ts.span(), Tokens: ts.kept()} }
-func opaqueNode(ts run) ast.Node { return &ast.Opaque{Span: ts.span(), Tokens: ts.kept()} }
+func badNode(ts run) ast.Node       { return &ast.Bad{Span: ts.span(), Tokens: ts.kept()} }
+func extensionNode(ts run) ast.Node { return &ast.Extension{Span: ts.span(), Tokens: ts.kept()} }
+func opaqueNode(ts run) ast.Node    { return &ast.Opaque{Span: ts.span(), Tokens: ts.kept()} }
 
 // quote puts a user's text in a message, cut short if it is long.
 func quote(text string) string {

@@ -31,7 +31,8 @@ func (r *reader) selectingClause(c *ast.Clause, shape directives.Shape, whole ru
 	if shape != directives.ShapeVariant {
 		selector, rest, _ := r.cut(inside, ':')
 		s := r.selector(choice.Sets, selector.span(), whole)
-		c.Args = append(r.lists.take(2, 2)[:0], s)
+		c.Args = r.lists.take(2, 2)[:1] // with room for the variant
+		c.Args[0] = s
 		switch {
 		case shape == directives.ShapeSelector && choice.Colon:
 			r.expected("`,` or `)`", inside[len(selector):])

@@ -50,7 +50,7 @@ type unknownWord struct {
 func (r *reader) unknown(ts run, u unknownWord) ast.Node {
 	t := &ts[0]
 	if r.isExtension(t) {
-		return &ast.Extension{Span: ts.span(), Tokens: ts.kept()}
+		return extensionNode(ts)
 	}
 	near := suggest.Nearest(r.folded(t.Text), u.known)
 	if near == "" && r.mayBeMacro(ts) {
@@ -59,7 +59,8 @@ func (r *reader) unknown(ts run, u unknownWord) ast.Node {
 	if near == "" {
 		near = suggest.Nearest(strings.ToLower(t.Text), u.known)
 	}
-	diagnostic := r.errorf(u.code, t.Span, "%s is not %s", quote(t.Text), u.what)
+	r.errorf(u.code, t.Span, "%s is not %s", quote(t.Text), u.what)
+	diagnostic := r.latest()
 	switch {
 	case near != "":
 		diagnostic.Message += "; did you mean " + quote(near) + "?"
@@ -117,7 +118,7 @@ func (r *reader) unknownDirective(tokens run) {
 	}
 	switch node.(type) {
 	case *ast.Extension:
-		d.Name, node = directives.NameOf(r.lang, directives.Extension), &ast.Extension{Span: tokens.span(), Tokens: tokens.kept()}
+		d.Name, node = directives.NameOf(r.lang, directives.Extension), extensionNode(tokens)
 	case *ast.Opaque:
 		node = opaqueNode(tokens)
 	default:
@@ -136,7 +137,7 @@ func (r *reader) otherLoopWord(ts run) bool {
 		return false
 	}
 	r.wrongLanguage(ts[0].Span, quote(wrong))
-	diagnostic := &r.diagnostics[len(r.diagnostics)-1]
+	diagnostic := r.latest()
 	diagnostic.Message += "; did you mean " + quote(right) + "?"
 	diagnostic.Fix = r.guess(&ts[0], right)
 	return true
@@ -167,6 +168,10 @@ func (r *reader) startsName(prefix string) bool { return len(slices.Collect(r.ne
 // misspelt word of the directive's name.
 func (r *reader) unknownClause(ts run, first bool) ast.Node {
 	name := r.d.Name
+	// Before 5.2, vendors' requirements and assumptions had a prefix of their own.
+	if strings.HasPrefix(r.folded(ts[0].Text), "ext_") && (name.Is(directives.Requires) || name.Allows(directives.ClauseHolds)) {
+		return extensionNode(ts)
+	}
 	var known []string
 	if first && len(ts) == 1 {
 		known = r.longerNames()

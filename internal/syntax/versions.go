@@ -34,7 +34,8 @@ func (r *reader) checkVersions(d *ast.Directive, p *source.Pragma, std directive
 
 func (r *reader) outdated(severity source.Severity, code string, f ast.Feature, message string) {
 	advice, edits := r.modernize(f)
-	diagnostic := r.report(severity, code, f.Span, message+"; "+advice)
+	r.report(severity, code, f.Span, message+"; "+advice)
+	diagnostic := r.latest()
 	if len(edits) > 0 {
 		diagnostic.Fix = &source.Fix{Message: advice, Edits: edits, Safe: true}
 	}

@@ -1,0 +1,102 @@
+package syntax_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/source"
+)
+
+func TestNewerSyntax(t *testing.T) {
+	for _, test := range []struct {
+		text, what string
+		since      directives.Version
+	}{
+		{"masked filter(1)", "`masked`", directives.V5_1},
+		{"target parallel for", "`target parallel for`", directives.V4_5},
+		{"parallel single", "`parallel single`", directives.V6_0},
+		{"declare_target(x)", "an underscore in `declare target`", directives.V6_0},
+		{"simd nontemporal(x)", "`nontemporal`", directives.V5_0},
+		{"for simd if(x)", "`if` on `for simd`", directives.V5_0},
+		{"target teams if(teams: x)", "`if` on `teams`", directives.V5_2},
+		{"parallel if(parallel: x)", "a directive name in `if`", directives.V4_5},
+		{"target data map(a) if(task: x)", "a directive name in `if`", directives.V6_0},
+		{"for ordered(2)", "an argument to `ordered`", directives.V4_5},
+		{"task untied(1)", "an argument to `untied`", directives.V6_0},
+		{"parallel num_threads(2, 4)", "a list in `num_threads`", directives.V6_0},
+		{"for schedule(auto)", "`schedule(auto)`", directives.V3_0},
+		{"parallel default(private)", "`default(private)`", directives.V5_1},
+		{"!$omp parallel default(firstprivate)", "`default(firstprivate)`", directives.V3_0},
+		{"!$omp do nowait", "`nowait` on `do`", directives.V5_2},
+		{"task depend(inoutset: x)", "`inoutset` in `depend`", directives.V5_1},
+		{"for reduction(max: x)", "the reduction operator `max`", directives.V3_1},
+		{"target map(to, always: x)", "a list of `map` modifiers that does not end with the map type", directives.V6_0},
+		{"metadirective when(target_device={kind(gpu)}: task)", "the trait set `target_device`", directives.V5_1},
+		{"metadirective when(user={condition(1)}: scope)", "`scope`", directives.V5_1},
+	} {
+		if _, diagnostics := parse(test.text, test.since); diagnostics != nil {
+			t.Errorf("%s in %s: %v", test.text, test.since, diagnostics)
+		}
+		d, diagnostics := parse(test.text, test.since-1)
+		if want := test.what + " needs OpenMP " + test.since.String(); len(diagnostics) != 1 || diagnostics[0].Message != want || d.Broken {
+			t.Errorf("%s: got %s, want %s", test.text, report(diagnostics), want)
+		}
+	}
+}
+
+func TestDeprecatedSyntax(t *testing.T) {
+	for _, test := range []struct {
+		old, fixed string
+		since      directives.Version
+	}{
+		{"parallel master taskloop", "parallel masked taskloop", directives.V5_1},
+		{"!$OMP END MASTER", "!$OMP END MASKED", directives.V5_1},
+		{"parallel proc_bind(master)", "parallel proc_bind(primary)", directives.V5_1},
+		{"for reduction(-:x)", "for reduction(+:x)", directives.V5_2},
+		{"metadirective default(task)", "metadirective otherwise(task)", directives.V5_2},
+		{"ordered depend(source)", "ordered doacross(source:)", directives.V5_2},
+		{"ordered depend(sink: i-1)", "ordered doacross(sink: i-1)", directives.V5_2},
+		{"declare target to(x)", "declare target enter(x)", directives.V5_2},
+		{"declare target", "begin declare target", directives.V5_2},
+		{"!$OMP DECLARE SIMD LINEAR(REF(X,Y):2) LINEAR(VAL(Z))", "!$OMP DECLARE SIMD LINEAR(X,Y: REF, STEP(2)) LINEAR(Z: VAL)", directives.V5_2},
+		{"target uses_allocators(a(t), b)", "target uses_allocators(traits(t): a) uses_allocators(b)", directives.V5_2},
+		{"target map(always close,to: x)", "target map(always, close,to: x)", directives.V5_2},
+		{"declare reduction(f: int : omp_out += omp_in)", "declare reduction(f: int) combiner(omp_out += omp_in)", directives.V6_0},
+		{"c$omp enddo", "c$omp end do", directives.V6_0},
+	} {
+		if _, diagnostics := parse(test.old, test.since-1); diagnostics != nil {
+			t.Errorf("%s before %s: %v", test.old, test.since, diagnostics)
+		}
+		_, diagnostics := parse(test.old, test.since)
+		var edits []source.Edit
+		for _, d := range diagnostics {
+			if d.Severity == source.Warning && d.Fix != nil && d.Fix.Safe {
+				edits = append(edits, d.Fix.Edits...)
+			}
+		}
+		if got, err := source.NewFile("", test.old, source.C).Apply(edits); err != nil || string(got) != test.fixed {
+			t.Errorf("%s: got %s (%v), want %s", test.old, got, err, test.fixed)
+		}
+		if _, diagnostics := parse(test.fixed, directives.V6_0); diagnostics != nil {
+			t.Errorf("%s: %v", test.fixed, diagnostics)
+		}
+	}
+}
+
+func TestRemovedSyntaxIsAnError(t *testing.T) {
+	_, diagnostics := parse("master", directives.V6_0)
+	if want := "master: `master` was removed in OpenMP 6.0; use `masked`"; report(diagnostics) != want || diagnostics.Err() == nil {
+		t.Errorf("got %v, want the error %s", diagnostics, want)
+	}
+}
+
+func TestFixThatMayPassTheLastColumnIsNotSafe(t *testing.T) {
+	for width, safe := range map[int]bool{69: true, 70: false} {
+		const start = "c$omp declare target to("
+		_, diagnostics := parse(start+strings.Repeat("x", width-len(start)-1)+")", directives.V5_2)
+		if len(diagnostics) != 1 || diagnostics[0].Fix.Safe != safe {
+			t.Errorf("%d columns: got %+v", width, []source.Diagnostic(diagnostics))
+		}
+	}
+}
