@@ -18,6 +18,7 @@ func (s *study) writesOuter(r *ast.Region) bool {
 	}
 	for stmt := range r.Body.All() {
 		switch {
+		case stmt.Kind == host.Block:
 		case stmt.Kind == host.Directive:
 			if s.File.RegionOf(stmt).Directive.Has(directives.ClauseReduction) {
 				return true
@@ -37,38 +38,67 @@ func (s *study) writesOuter(r *ast.Region) bool {
 	return false
 }
 
-var isAssigning = [256]bool{'=': true, '+': true, '-': true}
+// nameTest judges the name at an offset in a text.
+type nameTest func(name string, at int) bool
+
+// before applies the test to the name that starts the operand which ends at an offset.
+func (test nameTest) before(text string, end int) bool {
+	start, end := rootBefore(text, end)
+	return start < end && test(text[start:end], start)
+}
 
 // assigns reports whether C text increments or assigns to a name, or a member of one, that passes the test.
 // In a declaration, "=" is taken to initialize.
-func assigns(text string, declaration bool, test func(name string, at int) bool) bool {
-	before := func(end int) bool {
-		start, end := rootBefore(text, end)
-		return start < end && test(text[start:end], start)
-	}
-	for i := 1; i < len(text); i++ {
-		if !isAssigning[text[i]] {
+func assigns(text string, declaration bool, test nameTest) bool {
+	return !declaration && stores(text, test) || steps(text, '+', test) || steps(text, '-', test)
+}
+
+func stores(text string, test nameTest) bool {
+	for i := indexAfter(text, 0, '='); i > 0; i = indexAfter(text, i, '=') {
+		end := i
+		switch previous := text[i-1]; {
+		case previous == '=', previous == '!', i+1 < len(text) && text[i+1] == '=':
 			continue
+		case previous == '<' || previous == '>':
+			if end -= 2; end < 0 || text[end] != previous {
+				continue
+			}
+		case previous != ' ' && strings.IndexByte("+-*/%&|^", previous) >= 0:
+			end--
 		}
-		switch c, previous := text[i], text[i-1]; {
-		case c == '=' && !declaration:
-			comparison := previous == '=' || previous == '!' || i+1 < len(text) && text[i+1] == '=' ||
-				(previous == '<' || previous == '>') && (i < 2 || text[i-2] != previous)
-			if !comparison && before(len(strings.TrimRight(text[:i], "+-*/%&|^<>"))) {
-				return true
-			}
-		case c == previous && (c == '+' || c == '-'):
-			start := len(text) - len(strings.TrimLeft(text[i+1:], " \t(*"))
-			end := start
-			for end < len(text) && isNameByte(text[end]) {
-				end++
-			}
-			if before(i-1) || start < end && test(text[start:end], start) {
-				return true
-			}
+		if test.before(text, end) {
+			return true
 		}
 	}
 	return false
+}
+
+// steps looks at the operands on both sides of each doubled sign.
+func steps(text string, sign byte, test nameTest) bool {
+	for i := indexAfter(text, 0, sign); i > 0; i = indexAfter(text, i, sign) {
+		if text[i-1] != sign {
+			continue
+		}
+		start := len(text) - len(strings.TrimLeft(text[i+1:], " \t(*"))
+		end := start
+		for end < len(text) && isNameByte(text[end]) {
+			end++
+		}
+		if test.before(text, i-1) || start < end && test(text[start:end], start) {
+			return true
+		}
+	}
+	return false
+}
+
+// indexAfter returns the offset of the first c after offset i, or 0 if there is none.
+func indexAfter(text string, i int, c byte) int {
+	if i < len(text) {
+		if next := strings.IndexByte(text[i+1:], c); next >= 0 {
+			return i + 1 + next
+		}
+	}
+	return 0
 }
 
 // rootBefore returns where the name stands that starts the operand before end, as the s of "s.a->b" or "(*s)".
