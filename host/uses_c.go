@@ -191,7 +191,7 @@ func (r *cUseReader) nameAt(i int) int {
 	n := r.name(i)
 	text := r.text(n.last)
 	next := r.fact(n.end)
-	if isType(n.decl) || next.name || n.decl == nil && (next.sign == '{' || next.word.IsSpecifier()) || r.isInitCapture(i) {
+	if isType(n.decl) || next.name || n.decl == nil && (next.sign == '{' || next.word.IsSpecifier()) || r.isInitCapture(i) || r.isLabel(i) {
 		return n.end
 	}
 	use := Use{Name: r.spell(i, n.last), Span: r.tokens[i].Span.Union(r.tokens[n.last].Span), Decl: n.decl}
@@ -219,6 +219,13 @@ func (r *cUseReader) nameAt(i int) int {
 	}
 	r.uses = append(r.uses, use)
 	return n.end
+}
+
+// isLabel reports whether the name at i is a label whose address is taken, or a member in GNU's "{name: value}".
+func (c *cText) isLabel(i int) bool {
+	before := c.sign(i - 1)
+	return c.text(i-1) == "&&" && !c.endsOperand(i-2) && c.sign(i-2) != '>' && c.sign(i-2) != ')' && !c.isStep(i-2) ||
+		c.sign(i+1) == ':' && (before == '{' || before == ',') && c.sign(int(c.facts[i].outer)) == '{'
 }
 
 // isInitCapture reports whether the name at i is declared by a capture such as "[n = size()]".

@@ -51,8 +51,8 @@ func (p *parser) startsDeclaration(ts tokens, place place) (specifiers, bool) {
 		return spec, next == ':'
 	case spec.sure || p.level != inBlock:
 		return spec, true
-	case first == cAndAnd || d.isFunction():
-		return spec, next == '=' || first == '*' && next == cEnd
+	case first == cAndAnd, first == '&' && !d.isFunction(): // "ok && f(x)" and "archive & x" are usual statements
+		return spec, next == '=' || next == '{'
 	default:
 		return spec, next == cEnd || next == '=' || next == ',' || next == '{'
 	}

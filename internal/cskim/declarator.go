@@ -105,6 +105,12 @@ func (ts tokens) startsNestedDeclarator(i int) bool {
 	return inner.code(first) == '*' || inner.code(first) == '&' && first == 0
 }
 
+// isNameInBrackets reports whether a declarator such as that of "int (max)(int)" or "int (n) = 0" is at i.
+func (ts tokens) isNameInBrackets(i int) bool {
+	next := ts.code(i + 3)
+	return ts.code(i) == '(' && ts.code(i+1) == cName && ts.code(i+2) == ')' && (next == '(' || next == '=' || next == '[')
+}
+
 // declarator reads the declarator at i.
 func (p *parser) declarator(ts tokens, i int) declarator {
 	var d declarator
@@ -119,7 +125,7 @@ func (p *parser) declarator(ts tokens, i int) declarator {
 		d.binds, d.name.start, d.end = true, i, ts.after(i)
 		return d
 	}
-	if ts.code(i) == '(' && ts.code(i+1) == cName && ts.code(i+2) == ')' && ts.code(i+3) == '(' { // "(max)(...)"
+	if ts.isNameInBrackets(i) {
 		d.name, i = ts.name(i+1), i+3
 	} else if n := ts.name(i); n.last >= 0 {
 		d.name, i = n, n.end
