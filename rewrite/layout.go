@@ -181,4 +181,6 @@ func (e *editor) commentLines(l *layout, s source.Span, indent string) []string 
 }
 
 // muffle returns what must stand before a trailing comment that comes to start a line, so that it is no sentinel.
-func muffle(comment string) string { return strings.Repeat("!", btoi(strings.HasPrefix(comment, "!$"))) }
+func muffle(comment string) string {
+	return strings.Repeat("!", btoi(strings.HasPrefix(comment, "!$")))
+}
