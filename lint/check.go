@@ -21,7 +21,7 @@ func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, 
 	p := &Pass{File: f, Options: opts, ctx: ctx, codes: known, sites: sitesOf(f)}
 	for _, rules := range [...][]Rule{builtin(), opts.Rules, lastRules} {
 		for i := range rules {
-			if p.rule = &rules[i]; opts.wants(p.rule.Code, p.rule.Optional) {
+			if p.rule = &rules[i]; opts.wants(p.rule.Code, p.rule.Optional) && ctx.Err() == nil {
 				p.rule.Run(p)
 			}
 		}

@@ -14,13 +14,13 @@ import (
 	"github.com/ompfront/ompfront/parser"
 )
 
-func parse(name, text string) *ast.File {
-	file, _ := parser.ParseFile(name, []byte(text), parser.Options{})
+func parse(text string) *ast.File {
+	file, _ := parser.ParseFile("a.c", []byte(text), parser.Options{})
 	return file
 }
 
 func TestSelection(t *testing.T) {
-	file := parse("a.c", "void f(void) {\n#pragma omp task priority(-1)\n;\n#pragma omp parallel\n}")
+	file := parse("void f(void) {\n#pragma omp task priority(-1)\n;\n#pragma omp parallel\n}")
 	always := func(p *lint.Pass) { p.Reportf(p.File.Host.Funcs[0].NameSpan, "found") }
 	rules := []lint.Rule{{Code: "on", Run: always}, {Code: "off", Run: always, Optional: true}}
 	for _, test := range []struct{ selected, ignored, want string }{
@@ -53,7 +53,7 @@ func TestValidate(t *testing.T) {
 		`custom rule 1: the code "loop-form" is already taken`:        {Rules: []lint.Rule{{Code: "loop-form", Run: run}}},
 		`custom rule 2: the code "mine" is already taken`:             {Rules: []lint.Rule{{Code: "mine", Run: run}, {Code: "mine", Run: run}}},
 	} {
-		if _, err := lint.Check(t.Context(), parse("a.c", ""), opts); err == nil || err.Error() != want {
+		if _, err := lint.Check(t.Context(), parse(""), opts); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -68,7 +68,7 @@ func TestCancelledCheckStops(t *testing.T) {
 			seen++
 		}
 	}}
-	file := parse("a.c", "void f(void) {\n"+strings.Repeat("#pragma omp barrier\n", 1000)+"}")
+	file := parse("void f(void) {\n" + strings.Repeat("#pragma omp barrier\n", 1000) + "}")
 	if _, err := lint.Check(ctx, file, lint.Options{Rules: []lint.Rule{rule}}); !errors.Is(err, context.Canceled) || seen > 100 {
 		t.Errorf("got %v after %d sites", err, seen)
 	}
@@ -79,13 +79,13 @@ func TestMemoComputesOnce(t *testing.T) {
 	calls := 0
 	run := func(p *lint.Pass) { lint.Memo(p, func(*lint.Pass) count { calls++; return 0 }) }
 	rules := []lint.Rule{{Code: "one", Run: run}, {Code: "two", Run: run}}
-	if _, err := lint.Check(t.Context(), parse("a.c", ""), lint.Options{Rules: rules}); err != nil || calls != 1 {
+	if _, err := lint.Check(t.Context(), parse(""), lint.Options{Rules: rules}); err != nil || calls != 1 {
 		t.Errorf("computed %d times: %v", calls, err)
 	}
 }
 
 func TestFindingInMacroPointsAtDefinition(t *testing.T) {
-	file := parse("a.c", "#define NONE num_threads(0)\nvoid f(void) {\n#pragma omp parallel NONE\n;\n}")
+	file := parse("#define NONE num_threads(0)\nvoid f(void) {\n#pragma omp parallel NONE\n;\n}")
 	found, _ := lint.Check(t.Context(), file, lint.Options{})
 	if len(found) != 1 || len(found[0].Related) != 1 || file.Source.Line(found[0].Related[0].Span.Start) != 1 {
 		t.Errorf("got %+v", found)
@@ -103,7 +103,7 @@ func TestMinVersionAgreesWithStd(t *testing.T) {
 		"#pragma omp atomic\n{ a[0]++; }":                                  directives.V6_0,
 	} {
 		text := "void f(void) { int a[8];\n" + code + "\n}"
-		if got, needs := lint.MinVersion(parse("a.c", text)); got != want || len(needs) == 0 {
+		if got, needs := lint.MinVersion(parse(text)); got != want || len(needs) == 0 {
 			t.Errorf("%q needs %s for %v, want %s", code, got, needs, want)
 		}
 		for _, std := range []directives.Version{want - 1, want} {
@@ -113,7 +113,7 @@ func TestMinVersionAgreesWithStd(t *testing.T) {
 			}
 		}
 	}
-	if got, needs := lint.MinVersion(parse("a.c", "int x;")); got != 0 || needs != nil {
+	if got, needs := lint.MinVersion(parse("int x;")); got != 0 || needs != nil {
 		t.Errorf("a file with no directive needs %s for %v", got, needs)
 	}
 }
@@ -153,14 +153,14 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 	for name, shape := range shapes {
 		for _, n := range []int{100, 1000} {
-			file := parse("a.c", "void f(int n, int *a) {\n"+shape(n)+"\n}\n")
+			file := parse("void f(int n, int *a) {\n" + shape(n) + "\n}\n")
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) { benchmarkCheck(b, file) })
 		}
 	}
 }
 
 func BenchmarkNoDirectives(b *testing.B) {
-	benchmarkCheck(b, parse("a.c", "int f(void) { return 0; }"))
+	benchmarkCheck(b, parse("int f(void) { return 0; }"))
 }
 
 func benchmarkCheck(b *testing.B, file *ast.File) {

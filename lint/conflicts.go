@@ -133,7 +133,8 @@ func conflictBreach(s Site, first, second listing) breach {
 	if a == b {
 		found = breachAt(second.item.Span, "`%s` is listed twice in `%s`", name, a)
 	}
-	if decl := s.declOf(name); !bothParts && !s.fortran() && len(first.item.Parts)+len(second.item.Parts) > 0 && (decl == nil || decl.Has(host.Pointer)) {
+	onePart := !bothParts && len(first.item.Parts)+len(second.item.Parts) > 0
+	if decl := s.declOf(name); onePart && !s.fortran() && (decl == nil || decl.Has(host.Pointer)) {
 		found = found.tolerated() // one is a pointer and the other what it points to, which not every version forbids
 	}
 	if a == b && (a == omp.ClauseAllocate || s.Directive.Name.Is(omp.TargetUpdate) && s.fortran()) {

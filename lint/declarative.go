@@ -81,7 +81,7 @@ func whyNotDeclarable(p *Pass, s Site, decl *host.Decl) string {
 		}
 		return ""
 	}
-	if isAutomatic(decl) && !(s.fortran() && decl.Scope.Func.Kind == host.Main) {
+	if isAutomatic(decl) {
 		if s.fortran() {
 			return "does not have the `save` attribute"
 		}

@@ -76,7 +76,8 @@ func (s Site) mayBeMacro(name string) bool {
 	if macros := stmt.Scope.File.Macros; macros != nil && macros.Has(name) {
 		return true
 	}
-	return (stmt.Pragma.Blind || name == strings.ToUpper(name)) && !isKeyword(name) && stmt.Scope.Lookup(name, stmt.Span.End) == nil && !s.declaresInBody(name)
+	declared := isKeyword(name) || stmt.Scope.Lookup(name, stmt.Span.End) != nil || s.declaresInBody(name)
+	return !declared && (stmt.Pragma.Blind || name == strings.ToUpper(name))
 }
 
 // declaresInBody reports whether the head of the site's statement declares the name, as a loop does its counter.
@@ -198,7 +199,8 @@ func (s Site) followsOperand(tokens []source.Token, i int) bool {
 	}
 	switch before := tokens[i-1]; before.Text {
 	case ")":
-		return s.fortran() || len(tokens[i].Text) > 1 || !strings.Contains("+-*&", tokens[i].Text) || !s.endsWithCast(tokens[:i])
+		mayBePrefix := slices.Contains([]string{"+", "-", "*", "&"}, tokens[i].Text)
+		return s.fortran() || !mayBePrefix || !s.endsWithCast(tokens[:i])
 	case "]", "}":
 		return true
 	case "++", "--":

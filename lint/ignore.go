@@ -70,7 +70,8 @@ func coveredBy(file *source.File, directives pragmas, comment source.Span) sourc
 		return strings.TrimSpace(strings.TrimPrefix(file.Slice(source.Span{Start: start, End: end}), "\ufeff")) == ""
 	}
 	lines := source.Span{Start: first.Start, End: last.End}
-	if newline := strings.IndexByte(file.Text()[last.End:], '\n'); newline >= 0 && isBlank(first.Start, comment.Start) && isBlank(comment.End, last.End) {
+	alone := isBlank(first.Start, comment.Start) && isBlank(comment.End, last.End)
+	if newline := strings.IndexByte(file.Text()[last.End:], '\n'); alone && newline >= 0 {
 		lines.End = file.LineSpan(last.End + source.Pos(newline) + 1).End
 	}
 	if on := directives.touching(lines); len(on) > 0 {

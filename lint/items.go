@@ -152,7 +152,10 @@ func isSurelyConst(s Site, it *ast.Item, decl *host.Decl) bool {
 	if decl.Has(host.Pointer) {
 		return it.IsVariable() && !decl.Has(host.Array)
 	}
-	return s.Directive.Lang == source.C && (it.IsVariable() || decl.Type != host.UnknownType) || decl.Type != host.UnknownType && decl.Type != host.Aggregate
+	if s.Directive.Lang == source.CPP { // a class may have a mutable member
+		return decl.Type != host.UnknownType && decl.Type != host.Aggregate
+	}
+	return it.IsVariable() || decl.Type != host.UnknownType
 }
 
 func itemTypeBreach(p *Pass, s Site, c *ast.Clause, it *ast.Item, decl *host.Decl) breach {

@@ -45,7 +45,7 @@ type privatized map[*ast.Directive]map[string]bool
 func sharingIn(p *Pass, s Site, team enclosure, it *ast.Item) (private, shared bool) {
 	decl := s.declOf(it)
 	if team.frame == nil && it.IsVariable() && decl != nil && s.Directive.Name.First().Has(omp.Worksharing) { // 7.1.2
-		return isAutomatic(decl) && decl.Scope.Func == s.Region.Func() && !(s.fortran() && decl.Scope.Func.Kind == host.Main), false
+		return isAutomatic(decl) && decl.Scope.Func == s.Region.Func(), false
 	}
 	if !it.IsVariable() || !s.sharesWorkOf(team) {
 		return false, false

@@ -38,16 +38,18 @@ func (p *Pass) Context() context.Context { return p.ctx }
 // Sites yields the file's sites in source order: all of them or, given kinds, those that have one as a leaf.
 // End directives and directives with a syntax error are left out. It stops early if the check is cancelled.
 func (p *Pass) Sites(kinds ...directives.Kind) iter.Seq[Site] {
+	return func(yield func(Site) bool) { p.yieldSites(kinds, yield) } // small enough to inline, so it allocates nothing
+}
+
+func (p *Pass) yieldSites(kinds []directives.Kind, yield func(Site) bool) {
 	const sitesPerPoll = 64
-	return func(yield func(Site) bool) {
-		for i := range p.sites {
-			if i%sitesPerPoll == 0 && p.ctx.Err() != nil {
-				return
-			}
-			s := &p.sites[i]
-			if (len(kinds) == 0 || slices.ContainsFunc(kinds, s.Directive.Name.Has)) && !yield(*s) {
-				return
-			}
+	for i := range p.sites {
+		if i%sitesPerPoll == sitesPerPoll-1 && p.ctx.Err() != nil {
+			return
+		}
+		s := &p.sites[i]
+		if (len(kinds) == 0 || slices.ContainsFunc(kinds, s.Directive.Name.Has)) && !yield(*s) {
+			return
 		}
 	}
 }

@@ -17,7 +17,7 @@ var pureDirectives = []omp.Kind{omp.Simd, omp.Error}
 var fileScopeOnly = []omp.Kind{omp.Requires, omp.Assumes, omp.BeginAssumes, omp.BeginDeclareTarget}
 
 func checkPlacements(p *Pass) {
-	eachSite(checkPlacement)(p)
+	checkSites(p, checkPlacement)
 	file := p.File.Source
 	if !file.Lang().IsFortran() {
 		return
@@ -158,7 +158,7 @@ func partsOf(p *Pass, unit *host.Stmt) parts {
 			if found.firstExecutable == nil && startsWith(stmt, declarationWords...) {
 				found.lastDeclaration = stmt
 			}
-		case found.firstExecutable != nil || slices.Contains([]host.Kind{host.Opaque, host.Directive, host.Label, host.Unit, host.Contains, host.Function}, stmt.Kind):
+		case found.firstExecutable != nil || slices.Contains(neverExecuted, stmt.Kind):
 		case stmt.Kind != host.Simple || startsWith(stmt, "call") || indexOutside(stmt.Tokens(), "=") == 1: // no statement function
 			found.firstExecutable = stmt
 		}
@@ -166,6 +166,8 @@ func partsOf(p *Pass, unit *host.Stmt) parts {
 	known[unit] = found
 	return found
 }
+
+var neverExecuted = []host.Kind{host.Opaque, host.Directive, host.Label, host.Unit, host.Contains, host.Function}
 
 // declarationWords start statements that may stand only in a specification part.
 var declarationWords = []string{

@@ -75,7 +75,8 @@ func reductionBreach(p *Pass, s Site, c *ast.Clause, it *ast.Item, decl *host.De
 			b.Message += ": to reduce what it points to, write a section such as `" + it.Name + "[0:n]`"
 		}
 		return b
-	case !builtIn && !mayBeDeclared && !s.mayBeMacro(op.Name) && !strings.Contains(op.Name, ":") && (!s.fortran() || s.Region.Stmt.Scope.Lookup(op.Name, 0) == nil):
+	case builtIn || mayBeDeclared || s.mayBeMacro(op.Name) || strings.Contains(op.Name, ":"):
+	case !s.fortran() || s.Region.Stmt.Scope.Lookup(op.Name, 0) == nil: // Fortran may rename an intrinsic
 		return breachAt(op.Span, "no `declare reduction` defines `%s`", op.Name)
 	}
 	return breach{}

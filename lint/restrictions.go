@@ -112,10 +112,13 @@ func restrictionRules() []Rule {
 
 // eachSite makes a rule of a check of one site. Given kinds, only sites with such a leaf are checked.
 func eachSite(check func(*Pass, Site), kinds ...omp.Kind) func(*Pass) {
-	return func(p *Pass) {
-		for s := range p.Sites(kinds...) {
-			check(p, s)
-		}
+	return func(p *Pass) { checkSites(p, check, kinds...) }
+}
+
+// checkSites is a function of its own because the same loop in a closure allocates.
+func checkSites(p *Pass, check func(*Pass, Site), kinds ...omp.Kind) {
+	for s := range p.Sites(kinds...) {
+		check(p, s)
 	}
 }
 

@@ -151,10 +151,11 @@ func (s Site) isOrdinary(p *Pass, decl *host.Decl) bool {
 
 // isAutomatic reports whether each call of a function has its own copy of the variable.
 func isAutomatic(decl *host.Decl) bool {
-	if decl.Scope.File.Source.Lang().IsFortran() && (decl.Kind == host.Parameter && !decl.Has(host.ByValue) || decl.Scope.Open) {
+	fn, byReference := decl.Scope.Func, decl.Kind == host.Parameter && !decl.Has(host.ByValue)
+	if fn == nil || decl.Scope.File.Source.Lang().IsFortran() && (byReference || decl.Scope.Open || fn.Kind == host.Main) {
 		return false
 	}
-	return decl.IsVariable() && decl.Kind != host.Member && decl.Scope.Func != nil && !decl.Has(host.Static|host.ThreadLocal|host.Reference)
+	return decl.IsVariable() && decl.Kind != host.Member && !decl.Has(host.Static|host.ThreadLocal|host.Reference)
 }
 
 // describeType says what a declaration is, to finish "but x is ...".
