@@ -23,12 +23,14 @@ func gccSkips(r *ast.Region, v ast.Variant) bool {
 }
 
 // gccParses returns how many options GCC's C parser cannot rule out, and whether it then knows the winner. It
-// leaves constructs, run-time tests, requirements and instruction sets that are not enabled to a later pass.
+// leaves to a later pass constructs, run-time tests, requirements, instruction sets that are not enabled, and
+// selectors with both a device set and a score.
 func (t *trial) gccParses() (left int, settled bool) {
 	settled = true
 	for _, option := range t.options {
 		fails, waits := false, false
 		for _, m := range t.context.Match(option.Selector).Traits {
+			waits = waits || m.Trait.Score != nil && option.Selector.Set(directives.SetDevice) != nil
 			switch kind := m.Trait.Kind; {
 			case m.Set == directives.SetConstruct:
 				waits = true

@@ -28,7 +28,7 @@ func (w *finder) calls() {
 		case r != nil:
 			w.clauseCalls(r)
 		case s.Kind != host.Function && s.Kind != host.Unit:
-			calls := s.Calls()
+			calls := traits.Calls(s)
 			for _, call := range calls {
 				w.call(place{call, s, isDispatched(call, calls)})
 			}
@@ -60,7 +60,7 @@ func isDispatched(call host.Call, all []host.Call) bool {
 			last = other
 		}
 	}
-	return call.NameSpan == last.NameSpan
+	return call.NameSpan == last.NameSpan && call.Name == last.Name
 }
 
 func (w *finder) call(p place) {

@@ -114,7 +114,7 @@ type Value struct {
 // ValueOf tells when an expression of the source gets its value. An unseen name in capitals is taken for a
 // macro, and any other for a variable.
 func ValueOf(v host.Value) Value {
-	variable := func(name string) bool { return name != strings.ToUpper(name) }
+	variable := func(name string) bool { return !isCapitals(name) && !slices.Contains(typeInquiries, name) }
 	switch {
 	case v.Kind == host.Constant:
 		return Value{Int: v.Int}
@@ -123,6 +123,11 @@ func ValueOf(v host.Value) Value {
 	}
 	return Value{Stage: InBuild, Needs: v.Needs}
 }
+
+// typeInquiries are constant, though their values need types.
+var typeInquiries = []string{"sizeof", "alignof", "_Alignof", "decltype", "noexcept"}
+
+func isCapitals(name string) bool { return name == strings.ToUpper(name) }
 
 // EvalAt returns a [Context.Eval] that knows what the source tells at a region's directive.
 func EvalAt(r *ast.Region) func(*ast.Expr) Value {

@@ -75,6 +75,8 @@ func (c *Context) matchDevice(t *TraitMatch, set *ast.TraitSet, device *Device, 
 		case name == "":
 			t.addUnread(p)
 		case trait.Kind == directives.TraitKind && name == "any":
+		case device != nil && device != noDevice && mayBeMacro(trait.Kind, p) && device.has(trait.Kind, name) == No:
+			t.add(name+of, Unknown, name)
 		case device != nil:
 			t.add(name+of, device.has(trait.Kind, name), trait.Kind.String())
 		case isSide && c.side != "" && !t.Dynamic:
@@ -102,6 +104,12 @@ func (c *Context) requireHost(m *Match) {
 	c.matchDevice(&t, nil, c.Device, nil)
 	t.Score = nil
 	m.Traits, m.Static = append(m.Traits, t), m.Static.and(t.Truth)
+}
+
+// mayBeMacro reports whether a property is a bare name in capitals, and not just a standard one in the wrong case.
+func mayBeMacro(trait directives.Trait, n ast.Node) bool {
+	p, ok := n.(*ast.Property)
+	return ok && !p.Quoted && isCapitals(p.Name) && !slices.Contains(StandardNames(trait), strings.ToLower(p.Name))
 }
 
 func isSide(kind string) bool { return kind == "host" || kind == "nohost" }

@@ -260,6 +260,8 @@ func (c *Context) matchImplementation(t *TraitMatch) {
 		switch {
 		case name == "":
 			t.addUnread(p)
+		case trait.Kind == directives.TraitVendor && mayBeMacro(trait.Kind, p):
+			t.add(name, Unknown, name)
 		case trait.Kind == directives.TraitVendor && c.Vendor != "":
 			t.add(name, truth(name == c.Vendor))
 		case trait.Kind == directives.TraitVendor:

@@ -182,6 +182,22 @@ func holdsLambda(d *host.Decl) bool {
 	return d.IsVariable() && d.Stmt != nil && d.Stmt.Kind == host.Declaration && len(d.Stmt.Body) > 0
 }
 
+// Calls returns the calls in a statement's head, with those that its macros make.
+func Calls(s *host.Stmt) []host.Call {
+	macros := s.Scope.File.Macros
+	isMacro := func(t source.Token) bool { return t.Kind == source.Ident && macros.Has(t.Text) }
+	if macros == nil || !slices.ContainsFunc(s.Tokens(), isMacro) {
+		return s.Calls()
+	}
+	expanded := *s
+	if tokens, ok := macros.Expand(s.Tokens(), s.Cond); ok && len(tokens) > 0 {
+		if expanded.Joined = tokens; s.Kind == host.Opaque {
+			expanded.Kind = host.Simple
+		}
+	}
+	return expanded.Calls()
+}
+
 // Callees returns the procedures of the file that a call may mean, judged by names and the number of arguments.
 func (x *index) Callees(call host.Call, at *host.Stmt) []*Proc {
 	var procs []*Proc

@@ -165,7 +165,7 @@ func (w *reacher) follow(f *File, body host.Stmts, cond *host.Cond) {
 		case s.Kind == host.Function && !f.fortran:
 			reached = f.declaredBy(s)
 		case s.Kind != host.Function && s.Kind != host.Directive:
-			for _, call := range s.Calls() {
+			for _, call := range Calls(s) {
 				reached = append(reached, f.Callees(call, s)...)
 			}
 		}
