@@ -23,14 +23,13 @@ func gccSkips(r *ast.Region, v ast.Variant) bool {
 }
 
 // gccParses returns how many options GCC's C parser cannot rule out, and whether it then knows the winner. It
-// leaves to a later pass constructs, run-time tests, requirements, instruction sets that are not enabled, and
-// selectors with both a device set and a score.
+// leaves to a later pass constructs, requirements, instruction sets that are not enabled, and a best option
+// that is dynamic or has both a device set and a score.
 func (t *trial) gccParses() (left int, settled bool) {
 	settled = true
 	for _, option := range t.options {
 		fails, waits := false, false
 		for _, m := range t.context.Match(option.Selector).Traits {
-			waits = waits || m.Trait.Score != nil && option.Selector.Set(directives.SetDevice) != nil
 			switch kind := m.Trait.Kind; {
 			case m.Set == directives.SetConstruct:
 				waits = true
@@ -48,8 +47,13 @@ func (t *trial) gccParses() (left int, settled bool) {
 	}
 	bare, context := *t, *t.context
 	bare.context, context.Constructs = &context, nil
-	ranked := bare.ranked()
-	return left, settled && (len(ranked) == 0 || ranked[0].Dynamic == selector.Yes)
+	if ranked := bare.ranked(); len(ranked) > 0 {
+		first := ranked[0]
+		isScored := slices.ContainsFunc(first.Traits, func(m selector.TraitMatch) bool { return m.Trait.Score != nil })
+		hasDevice := t.options[first.Index].Selector.Set(directives.SetDevice) != nil
+		settled = settled && first.Dynamic == selector.Yes && (!isScored || !hasDevice)
+	}
+	return left, settled
 }
 
 func namesX86ISA(t *ast.Trait) bool {

@@ -80,10 +80,7 @@ func plainEnd(r *ast.Region) source.Span {
 
 // nextStatement returns the first statement after a directive that is no directive, or nil.
 func nextStatement(r *ast.Region) *host.Stmt {
-	if r.Stmt.Parent == nil {
-		return nil
-	}
-	list := r.Stmt.Parent.Body
+	list := siblingsOf(r.Stmt)
 	i, _ := slices.BinarySearchFunc(list, r.Stmt.Span.End, func(s *host.Stmt, end source.Pos) int { return int(s.Span.Start - end) })
 	return list[i:].First()
 }

@@ -168,20 +168,20 @@ func (l *loader) expr(saved *savedExpr) *expr {
 }
 
 func (saved savedFacts) load() (f facts, target *Target) {
-	f = facts{host: (*Target)(saved.Host), vendor: saved.Vendor, values: saved.Values}
+	f = facts{host: saved.Host, vendor: saved.Vendor, values: saved.Values}
 	for _, t := range saved.Targets {
 		if t != nil {
-			f.all = append(f.all, (*Target)(t))
+			f.all = append(f.all, t)
 		}
 	}
 	if host := (Build{Targets: f.all}).Host(); host != nil {
 		f.host = host
 	}
 	if saved.Launch != nil {
-		f.launch = &Launch{Device: (*Target)(saved.Launch.Device), Image: (*Target)(saved.Launch.Image)}
+		f.launch = &Launch{Device: saved.Launch.Device, Image: saved.Launch.Image}
 	}
 	if saved.OnHost {
 		return f, f.host
 	}
-	return f, (*Target)(saved.Target)
+	return f, saved.Target
 }

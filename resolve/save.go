@@ -88,30 +88,18 @@ type savedExpr struct {
 }
 
 type savedFacts struct {
-	Target  *savedTarget        `json:"target,omitempty"` // left out if it is the host
+	Target  *Target             `json:"target,omitempty"` // left out if it is the host
 	OnHost  bool                `json:"on_host,omitempty"`
-	Host    *savedTarget        `json:"host,omitempty"`
-	Targets []*savedTarget      `json:"targets,omitempty"`
+	Host    *Target             `json:"host,omitempty"`
+	Targets []*Target           `json:"targets,omitempty"`
 	Vendor  string              `json:"vendor,omitempty"`
 	Values  map[string]*big.Int `json:"values,omitempty"`
 	Launch  *savedLaunch        `json:"launch,omitempty"`
 }
 
 type savedLaunch struct {
-	Device *savedTarget `json:"device,omitempty"`
-	Image  *savedTarget `json:"image,omitempty"`
-}
-
-type savedTarget struct {
-	Name      string            `json:"name"`
-	Kind      []string          `json:"kind,omitempty"`
-	Arch      []string          `json:"arch,omitempty"`
-	ISA       []string          `json:"isa,omitempty"`
-	UID       string            `json:"uid,omitempty"`
-	Macros    map[string]string `json:"macros,omitempty"`
-	Test      string            `json:"test,omitempty"`
-	Processor string            `json:"processor,omitempty"`
-	Origin    string            `json:"origin,omitempty"`
+	Device *Target `json:"device,omitempty"`
+	Image  *Target `json:"image,omitempty"`
 }
 
 // The saved names of reaches and stages.
@@ -206,15 +194,12 @@ func (x *expr) save() *savedExpr {
 }
 
 func (f facts) save(target *Target) savedFacts {
-	saved := savedFacts{Host: (*savedTarget)(f.host), Vendor: f.vendor, Values: f.values}
+	saved := savedFacts{Host: f.host, Targets: f.all, Vendor: f.vendor, Values: f.values}
 	if saved.OnHost = target != nil && target == f.host; !saved.OnHost {
-		saved.Target = (*savedTarget)(target)
-	}
-	for _, t := range f.all {
-		saved.Targets = append(saved.Targets, (*savedTarget)(t))
+		saved.Target = target
 	}
 	if f.launch != nil {
-		saved.Launch = &savedLaunch{(*savedTarget)(f.launch.Device), (*savedTarget)(f.launch.Image)}
+		saved.Launch = &savedLaunch{f.launch.Device, f.launch.Image}
 	}
 	return saved
 }

@@ -28,6 +28,9 @@ func (f facts) with(o Options) facts {
 	f.host, f.vendor, f.launch = cmp.Or(f.host, o.Host()), cmp.Or(f.vendor, o.Vendor), cmp.Or(f.launch, o.Launch)
 	if f.all == nil {
 		f.all = o.Targets
+		if slices.Contains(f.all, nil) {
+			f.all = slices.DeleteFunc(slices.Clone(f.all), func(t *Target) bool { return t == nil })
+		}
 	}
 	if len(o.Values) > 0 {
 		values := maps.Clone(o.Values)

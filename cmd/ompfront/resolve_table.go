@@ -151,7 +151,8 @@ func outcome(s *resolve.Site) []string {
 		all = []string{"deferred on " + strings.Join(s.Needs, ", ") + ":"}
 	}
 	for i, c := range s.Candidates {
-		lead, guard := "", guardOf(c)
+		var lead string
+		guard := guardOf(c)
 		switch {
 		case s.Status == resolve.Deferred && !s.Guarded:
 			if lead = "either "; i > 0 {

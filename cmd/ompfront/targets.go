@@ -15,19 +15,6 @@ type targetsCmd struct {
 	Format string   `enum:"text,json" default:"text" help:"Write text or json (one object a line)."`
 }
 
-// targetRecord is one line of "targets --format json".
-type targetRecord struct {
-	Name      string            `json:"name"`
-	Kind      []string          `json:"kind"`
-	Arch      []string          `json:"arch,omitempty"`
-	ISA       []string          `json:"isa,omitempty"`
-	UID       string            `json:"uid,omitempty"`
-	Macros    map[string]string `json:"macros,omitempty"`
-	Test      string            `json:"test,omitempty"`
-	Processor string            `json:"processor,omitempty"`
-	Origin    string            `json:"origin"`
-}
-
 func (c *targetsCmd) Run(a *app) error {
 	p, err := a.projects(buildFlags{}).here()
 	if err != nil {
@@ -48,7 +35,7 @@ func (c *targetsCmd) Run(a *app) error {
 	switch {
 	case c.Format == "json":
 		for _, t := range targets {
-			if err := writeJSON(a.stdout, targetRecord(*t)); err != nil {
+			if err := writeJSON(a.stdout, t); err != nil {
 				return err
 			}
 		}
