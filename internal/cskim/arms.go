@@ -179,7 +179,7 @@ func (p *parser) shareTail(aside []*host.Stmt) {
 	}
 	for _, s := range slices.Backward(aside) {
 		if s.Kind != host.Directive {
-			if s == p.lastCut {
+			if s == p.lastCut && s.Kind != host.Opaque {
 				top := &p.frames[len(p.frames)-1]
 				top.sharers = append(top.sharers, s)
 			}

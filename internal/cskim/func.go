@@ -123,9 +123,18 @@ func (p *parser) parameter(s *host.Stmt, kind host.DeclKind, ts tokens) *host.De
 	return decl
 }
 
+// settle notes that the braces of a definition open. Arms that cut only its head, as around a "static" or a
+// parameter, leave no doubt about its body.
+func (p *parser) settle(s *host.Stmt) {
+	if s.Partial && p.tok.code == '{' && s.Cond.Implies(p.cond) {
+		s.Partial, s.Cond = false, p.cond
+	}
+}
+
 func (p *parser) functionBody(f *host.Func) {
 	templated, level := p.templated, p.level
 	p.templated = f.Template
+	p.settle(f.Stmt)
 	switch {
 	case p.tok.word == scan.KwTry:
 		p.level = inBlock

@@ -66,7 +66,10 @@ func (p *parser) endsMacro(name *token, called bool) bool {
 		after := p.peek().code
 		return p.onNewLine() || !next.word.IsSpecifier() && after != ';' && after != ','
 	}
-	return p.mayBeMacro(name.text) && p.startsNoDeclarator(name)
+	if p.mayBeMacro(name.text) {
+		return p.startsNoDeclarator(name)
+	}
+	return p.tok.code == cName && p.onNewLine() && p.types[name.text] == nil && p.startsAssignment()
 }
 
 // startsNoDeclarator reports whether what follows a bare name that may be a macro is a statement, so that the
@@ -83,20 +86,20 @@ func (p *parser) startsNoDeclarator(name *token) bool {
 	case '(':
 		return p.onNewLine()
 	case '[':
-		return p.assignsElement()
+		return p.startsAssignment()
 	}
 	return true
 }
 
-// assignsElement reports whether the name that is next starts a statement such as "a[i] = x", and is no array
-// that is declared.
-func (p *parser) assignsElement() bool {
+// startsAssignment reports whether the name that is next starts a statement such as "a[i] = x" or "n += x",
+// which cannot be a declarator.
+func (p *parser) startsAssignment() bool {
 	depth, steps, assigned := 0, 0, false
 	for t := range p.ahead() {
 		switch {
 		case assigned:
 			return t.code != '{' && t.kind != source.String
-		case depth == 0 && t.code == '=':
+		case depth == 0 && t.code == '=' && steps > 0:
 			assigned = true
 		case depth == 0 && t.code != '[':
 			return t.code == cSign || t.code == '.' || t.code == cArrow

@@ -37,6 +37,7 @@ const maxQualifier = 1024
 
 func (p *parser) unitBody(s *host.Stmt, name string, inner level) {
 	s.Kind, s.Name = host.Unit, name
+	p.settle(s)
 	outer := p.qualifier
 	if len(outer) < maxQualifier {
 		p.qualifier = p.qualified(name)
