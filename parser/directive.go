@@ -22,16 +22,19 @@ import (
 // The directive is never nil. The error is a [source.Diagnostics], and is nil unless one of them is an error.
 func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 	lang := cmp.Or(opts.Lang, sentinelLang(text))
-	var scratch [24]source.Token // enough for nine directives in ten
+	scratch := make([]source.Token, 0, 24) // on the stack, and enough for most directives
+	if len(text) > longText && len(text) <= maxDirectiveText {
+		scratch = make([]source.Token, 0, len(text)/2+8)
+	}
 	var p source.Pragma
 	var fault *source.Diagnostic
 	switch {
 	case len(text) > maxDirectiveText:
 		fault = &source.Diagnostic{Code: limit.Code, Message: fmt.Sprintf("this directive is longer than %d bytes", limit.DirectiveBytes)}
 	case lang.IsFortran():
-		p, fault = fortranPragma(scratch[:0], text, lang)
+		p, fault = fortranPragma(scratch, text, lang)
 	default:
-		p, fault = cPragma(scratch[:0], text)
+		p, fault = cPragma(scratch, text)
 	}
 	d, diagnostics := syntax.ParseText(text, lang, &p, syntax.Options{Std: opts.Std})
 	if fault != nil {
@@ -51,8 +54,12 @@ func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 	return d, diagnostics.Err()
 }
 
-// maxDirectiveText leaves room for comments and blanks around a directive of the greatest size.
-const maxDirectiveText = 2 * limit.DirectiveBytes
+const (
+	// longText is the length from which room for the tokens is guessed, so that the list need not grow often.
+	longText = 120
+	// maxDirectiveText leaves room for comments and blanks around a directive of the greatest size.
+	maxDirectiveText = 2 * limit.DirectiveBytes
+)
 
 func sentinelLang(text string) source.Lang {
 	start := 0
