@@ -93,7 +93,7 @@ func startsStatement(code string) bool {
 	if word = strings.ToLower(word); word == "double" {
 		return startsStatement(strings.TrimLeft(code[len(word):], " \t"))
 	}
-	return hasWord(fortranStarts, word)
+	return word != "" && strings.Contains(" "+fortranStarts+" ", " "+word+" ")
 }
 
 // detectForm returns the source form that Fortran text plainly has, or else the usual one for its name.

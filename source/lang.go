@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -18,11 +19,16 @@ const (
 )
 
 // languages has each language's name, its other names and its extensions.
-var languages = [...]struct{ name, aliases, extensions string }{
-	C:            {"c", "", ".c .i"},
-	CPP:          {"c++", "cpp cxx", ".cc .cpp .cxx .c++ .hpp .hh .hxx .txx .tpp .ipp .inl .cu .cuh .hip .ii"},
-	FortranFree:  {"fortran", "fortran-free f90", ".f90 .f95 .f03 .f08 .f18 .fypp"},
-	FortranFixed: {"fortran-fixed", "f77", ".f .for .ftn .f77 .fpp"},
+var languages = [...]struct {
+	name                string
+	aliases, extensions []string
+}{
+	0: {"auto", nil, []string{".h", ".inc"}},
+	C: {"c", nil, []string{".c", ".i"}},
+	CPP: {"c++", []string{"cpp", "cxx"},
+		[]string{".cc", ".cpp", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".txx", ".tpp", ".ipp", ".inl", ".cu", ".cuh", ".hip", ".ii"}},
+	FortranFree:  {"fortran", []string{"fortran-free", "f90"}, []string{".f90", ".f95", ".f03", ".f08", ".f18", ".fypp"}},
+	FortranFixed: {"fortran-fixed", []string{"f77"}, []string{".f", ".for", ".ftn", ".f77", ".fpp"}},
 }
 
 // IsFortran reports whether l is Fortran in either source form.
@@ -30,8 +36,8 @@ func (l Lang) IsFortran() bool { return l == FortranFree || l == FortranFixed }
 
 // String returns "c", "c++", "fortran" or "fortran-fixed", and "auto" for the zero value.
 func (l Lang) String() string {
-	if l == 0 || int(l) >= len(languages) {
-		return "auto"
+	if int(l) >= len(languages) {
+		l = 0
 	}
 	return languages[l].name
 }
@@ -43,7 +49,7 @@ func (l Lang) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 func (l *Lang) UnmarshalText(text []byte) error {
 	name := strings.ToLower(string(text))
 	for i, row := range languages {
-		if name == Lang(i).String() || hasWord(row.aliases, name) {
+		if name == row.name || slices.Contains(row.aliases, name) {
 			*l = Lang(i)
 			return nil
 		}
@@ -59,19 +65,10 @@ func LangOf(name string) (lang Lang, isSource bool) {
 		return CPP, true
 	}
 	ext = strings.ToLower(ext)
-	for i, row := range languages {
-		if hasWord(row.extensions, ext) {
+	for i := range languages {
+		if slices.Contains(languages[i].extensions, ext) {
 			return Lang(i), true
 		}
 	}
-	return 0, ext == ".h" || ext == ".inc"
-}
-
-func hasWord(list, word string) bool {
-	for w := range strings.FieldsSeq(list) {
-		if w == word {
-			return true
-		}
-	}
-	return false
+	return 0, false
 }
