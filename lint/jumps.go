@@ -102,7 +102,7 @@ func (j *jumpCheck) checkLoopJump(stmt *host.Stmt) {
 		}
 		return outer.IsLoop() || outer.Kind == host.Switch && stmt.Kind == host.Break && !stmt.Lang().IsFortran()
 	})
-	if target == nil || j.checkLeaves(stmt, target) || s.Directive.Category() != omp.Looping {
+	if target == nil || j.mayBeInMacroLoop(stmt, s) || j.checkLeaves(stmt, target) || s.Directive.Category() != omp.Looping {
 		return
 	}
 	loops := nestOf(j.Pass, s).loops
@@ -114,6 +114,35 @@ func (j *jumpCheck) checkLoopJump(stmt *host.Stmt) {
 	case i < len(loops)-1:
 		j.report(s, stmt, breachAt(stmt.Head, "`%s` may only continue the innermost loop of `%s`", jumpWord(stmt), s.Directive.Name))
 	}
+}
+
+// openers holds, for each statement that was asked about, the first unseen macro directly in its body that has
+// neither a block nor a semicolon; nil if there is none.
+type openers map[*host.Stmt]*host.Stmt
+
+// mayBeInMacroLoop reports whether an unseen macro before the jump, inside the construct, may have opened a loop.
+func (j *jumpCheck) mayBeInMacroLoop(jump *host.Stmt, s Site) bool {
+	known, inside := Memo(j.Pass, func(*Pass) openers { return openers{} }), s.Region.Body.Span()
+	for outer := jump.Parent; outer != nil && inside.Contains(outer.Span) && !jump.Lang().IsFortran(); outer = outer.Parent {
+		opener, asked := known[outer]
+		if !asked {
+			if i := slices.IndexFunc(outer.Body, j.mayOpenLoop); i >= 0 {
+				opener = outer.Body[i]
+			}
+			known[outer] = opener
+		}
+		if opener != nil && opener.Span.Start < jump.Span.Start {
+			return true
+		}
+		if outer.IsLoop() {
+			break
+		}
+	}
+	return false
+}
+
+func (j *jumpCheck) mayOpenLoop(s *host.Stmt) bool {
+	return s.Kind == host.Opaque && len(s.Body) == 0 && !strings.HasSuffix(j.File.Source.Slice(s.Span), ";")
 }
 
 // checkLeaves reports a jump to a place outside the construct around it. A nil target is outside the function.
