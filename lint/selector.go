@@ -190,13 +190,20 @@ func isSameDecl(a, b *ast.Region, name string) bool {
 // metaSites holds the sites of each sound metadirective, in source order.
 type metaSites [][]*resolve.Site
 
-func metaSitesOf(p *Pass, build resolve.Build) (all metaSites) {
-	if !slices.ContainsFunc(selectorUses(p), func(use selectorUse) bool { return use.clause.Kind == directives.ClauseWhen }) {
+// metaSitesOf resolves the file if it has a metadirective that a rule could find fault with.
+func metaSitesOf(p *Pass, build resolve.Build, matters func(*ast.Region) bool) (all metaSites) {
+	wanted := map[*ast.Region]bool{}
+	for r := range p.File.Regions() {
+		if r.Directive.Category() == directives.Meta && !r.Directive.Broken && matters(r) {
+			wanted[r] = true
+		}
+	}
+	if len(wanted) == 0 {
 		return nil
 	}
 	index := map[*ast.Region]int{}
 	for _, s := range resolve.File(p.File, resolve.Options{Build: build}) {
-		if s.Region == nil || s.Region.Directive.Broken {
+		if !wanted[s.Region] {
 			continue
 		}
 		if _, seen := index[s.Region]; !seen {
@@ -207,14 +214,12 @@ func metaSitesOf(p *Pass, build resolve.Build) (all metaSites) {
 	return all
 }
 
-// sourceSites returns what the source alone says of each metadirective.
-func sourceSites(p *Pass) metaSites {
-	return Memo(p, func(p *Pass) metaSites { return metaSitesOf(p, resolve.Build{}) })
-}
-
 // checkDeclarativeVariants holds metadirectives to OpenMP 6.0, 9.4: of several candidates, all are executable.
 func checkDeclarativeVariants(p *Pass) {
-	for _, sites := range sourceSites(p) {
+	declares := func(r *ast.Region) bool {
+		return slices.ContainsFunc(r.Variants, func(v ast.Variant) bool { return selector.IsDeclarative(v.Directive) })
+	}
+	for _, sites := range metaSitesOf(p, resolve.Build{}, declares) {
 		for _, s := range sites {
 			for _, c := range s.Candidates {
 				if s.Status == resolve.Resolved || !selector.IsDeclarative(c.Directive) {

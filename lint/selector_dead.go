@@ -26,23 +26,25 @@ type openSelection struct {
 
 func openSelectionsOf(p *Pass) openSelections {
 	return Memo(p, func(p *Pass) (all openSelections) {
-		if len(sourceSites(p)) == 0 {
-			return nil
-		}
-		for _, sites := range metaSitesOf(p, resolve.Build{TargetTrait: resolve.Offloaded}) {
+		for _, sites := range metaSitesOf(p, resolve.Build{TargetTrait: resolve.Offloaded}, mayHaveDeadVariant) {
 			open := openSelection{region: sites[0].Region}
 			for _, s := range sites {
 				c := s.Traits()
 				c.MoreRequires = true
 				open.ways = append(open.ways, c.Select(selector.Options(s.Region.Directive)))
 			}
-			// A macro's metadirective is written for all its uses, and one #if reading for only some builds.
-			if pragma := open.region.Stmt.Pragma; !pragma.FromMacro && !slices.ContainsFunc(pragma.Tokens, isMacroWord) {
-				all = append(all, open)
-			}
+			all = append(all, open)
 		}
 		return all
 	})
+}
+
+// mayHaveDeadVariant reports whether the source rules out a when clause. A macro's metadirective is left
+// alone, since it is written for all its uses.
+func mayHaveDeadVariant(r *ast.Region) bool {
+	pragma := r.Stmt.Pragma
+	return slices.ContainsFunc(r.Variants, func(v ast.Variant) bool { return v.When != 0 && !v.Live() }) &&
+		!pragma.FromMacro && !slices.ContainsFunc(pragma.Tokens, isMacroWord)
 }
 
 // isMacroWord reports whether a macro made a name, which may be that of a trait or a property.

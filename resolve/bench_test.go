@@ -18,9 +18,10 @@ func BenchmarkGrowth(b *testing.B) {
 		{"metadirectives", head, "#pragma omp metadirective when(user={condition(n > %d)}: flush)\n", "}}"},
 		{"calls", "#pragma omp declare variant(v) match(device={kind(gpu)})\nvoid g(int);\n" + head, "g(%d);\n", "}}"},
 		{"variants", "", "#pragma omp declare variant(v) match(user={condition(n == %d)})\n", "void g(int);\n" + head + "g(1);}}"},
+		{"depth", "void f(void) {\n", "#pragma omp task /* %d */\n", "#pragma omp metadirective when(device={kind(gpu)}: task)\n;}"},
 		{"functions", "", "void f%[1]d(void) {\n#pragma omp target\nf%[1]d();\n#pragma omp metadirective when(construct={target}: flush)\n}\n", ""},
 	} {
-		for _, n := range []int{500, 5000} {
+		for _, n := range []int{150, 1500} {
 			var text strings.Builder
 			for i := range n {
 				fmt.Fprintf(&text, shape.each, i)

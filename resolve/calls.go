@@ -102,7 +102,7 @@ func (w *finder) callOf(p place, base string, variants []*traits.Variant) {
 			}
 			for _, cond := range w.byRequirements(p.at, m, []*host.Cond{cond}) {
 				q := w.ask(m, p.at, n, cond)
-				q.constructs = p.adjust(q.constructs, n, variants[0].Params)
+				q.constructs = p.adjust(slices.Clone(q.constructs), n, variants[0].Params)
 				w.newSite(p.NameSpan.Union(p.Span), n, cond, q).Callee = base
 			}
 		}

@@ -9,13 +9,13 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/traits"
-	"github.com/ompfront/ompfront/selector"
 )
 
 // chain is the regions around a place in a function, whatever their metadirectives choose. The choices are made
 // here and not taken from the tree, since a build may allow one that the parser, which knows no build, did not.
 type chain struct {
-	nests []*nest
+	nests    []*nest
+	versions int // of the function
 }
 
 type chainKey struct {
@@ -27,13 +27,13 @@ type chainKey struct {
 // nest is one version of a function with one choice for each metadirective around a place.
 type nest struct {
 	outer     *nest
-	leaves    []selector.Construct
+	stack     *traits.Stack
 	region    *ast.Region
 	directive *ast.Directive // what stands at the region
 	choice    *Choice        // nil for an ordinary construct
 	cond      *host.Cond
 	reach     traits.Reach
-	target    bool // its first leaf is a lexical target construct
+	target    bool // its directive starts with "target"
 }
 
 // nestsAt yields each nest of a statement, with the #if condition under which it is in that nest.
@@ -85,16 +85,18 @@ func (w *finder) newChain(key chainKey) *chain {
 	c := &chain{}
 	if key.region == nil {
 		for _, v := range w.traits.Versions(key.fn, w.offloaded) {
-			c.nests = append(c.nests, &nest{leaves: v.Constructs, cond: v.Cond, reach: v.Reach})
+			c.nests = append(c.nests, &nest{stack: traits.NewStack(v), cond: v.Cond, reach: v.Reach})
 		}
+		c.versions = len(c.nests)
 		return c
 	}
 	r := key.region
+	c.versions = key.outer.versions
 	for _, outer := range key.outer.nests {
 		if r.Directive.Category() != directives.Meta {
 			c.nests = append(c.nests, outer.enter(r, r.Directive))
-		} else if len(c.nests) <= limit.Contexts { // The parser reports what is over the limit.
-			c.nests = w.appendChoices(c.nests, outer, r)
+		} else if c.nests = w.appendChoices(c.nests, outer, r); len(c.nests) > c.versions*limit.Contexts {
+			return &chain{c.nests[:1], c.versions} // The parser reports it, and keeps one context too.
 		}
 	}
 	return c
@@ -123,26 +125,11 @@ func (w *finder) appendChoices(nests []*nest, outer *nest, r *ast.Region) []*nes
 }
 
 func (n *nest) enter(r *ast.Region, d *ast.Directive) *nest {
-	inner := &nest{outer: n, region: r, directive: d, leaves: traits.Leaves(r, d), cond: n.cond, reach: n.reach}
-	if inner.target = len(inner.leaves) > 0 && inner.leaves[0].Kind == directives.Target; inner.target {
+	inner := &nest{outer: n, region: r, directive: d, stack: n.stack.Enter(r, d), cond: n.cond, reach: n.reach}
+	if inner.target = d != nil && d.Name.First() == directives.Target; inner.target {
 		inner.reach = traits.ReachIn(d)
 	}
 	return inner
-}
-
-// constructs returns the construct traits, outermost first.
-func (n *nest) constructs() []selector.Construct {
-	var list []selector.Construct
-	for ; n != nil; n = n.outer {
-		for _, leaf := range slices.Backward(n.leaves) {
-			list = append(list, leaf)
-		}
-		if n.target {
-			break
-		}
-	}
-	slices.Reverse(list)
-	return list
 }
 
 // choices returns what the metadirectives have chosen, outermost first.

@@ -40,6 +40,10 @@ func (f facts) with(o Options) facts {
 	return f
 }
 
+func (f facts) isEmpty() bool {
+	return f.host == nil && f.vendor == "" && f.values == nil && f.launch == nil
+}
+
 func (f facts) device(t *Target) *selector.Device {
 	if t == nil {
 		return nil
@@ -191,7 +195,7 @@ func (s *Site) settle() (absent string) {
 		return "its begin declare variant region is elided"
 	}
 	for _, choice := range s.Outer {
-		if choice.question == nil {
+		if choice.question == nil || s.Target == nil && f.isEmpty() { // The source stage made the choices.
 			continue
 		}
 		on := s.Target

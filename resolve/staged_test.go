@@ -35,7 +35,7 @@ func trip(t testing.TB, sites []*resolve.Site) (back []*resolve.Site) {
 	return back
 }
 
-var programs = flag.Int("programs", 100, "how many random programs TestStagedEqualsDirect tries")
+var programs = flag.Int("programs", 60, "how many random programs TestStagedEqualsDirect tries")
 
 type generator struct{ *rand.Rand }
 

@@ -3,8 +3,6 @@
 package prune
 
 import (
-	"slices"
-
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
@@ -17,6 +15,12 @@ type Pruner struct {
 	code    *host.File
 	regions []*ast.Region
 	traits  *traits.File // made for the first metadirective
+	known   map[place][]*traits.Stack
+}
+
+type place struct {
+	frame *ast.Frame
+	fn    *host.Func
 }
 
 // New returns a pruner for a file's regions, which are in source order and have their Body, Subject and Ends.
@@ -28,7 +32,7 @@ func New(code *host.File, regions []*ast.Region) *Pruner {
 // still be chosen. A requirement that the file does not state stays possible, since a build may imply it.
 func (p *Pruner) Variants(r *ast.Region) []ast.Variant {
 	if p.traits == nil {
-		p.traits = traits.New(p.code, p.regions, nil)
+		p.traits, p.known = traits.New(p.code, p.regions, nil), map[place][]*traits.Stack{}
 	}
 	var variants []ast.Variant
 	for when := range r.Directive.ClausesOf(directives.ClauseWhen) {
@@ -41,18 +45,15 @@ func (p *Pruner) Variants(r *ast.Region) []ast.Variant {
 	live := make([]bool, len(variants))
 	for _, at := range r.Contexts() {
 		clear(live)
-		lexical, inTarget := constructs(at)
 		c := selector.Context{
-			Constructs: lexical, AnyDevice: r.Func() == nil, Eval: selector.EvalAt(r),
+			AnyDevice: r.Func() == nil, Eval: selector.EvalAt(r),
 			Requires: p.traits.SureRequirements(r.Stmt, at.Cond), MoreRequires: true,
 		}
-		for _, version := range versions {
-			if len(versions) > 1 && at.Cond.Excludes(version.Cond) {
+		for i, stack := range p.stacks(at.Inner, r.Func()) {
+			if len(versions) > 1 && at.Cond.Excludes(versions[i].Cond) {
 				continue
 			}
-			if !inTarget {
-				c.Constructs = slices.Concat(version.Constructs, lexical)
-			}
+			c.Constructs = stack.Constructs()
 			s := c.Select(options)
 			for i, verdict := range s.Verdicts[:whens] {
 				live[i] = live[i] || verdict.Live
@@ -68,17 +69,21 @@ func (p *Pruner) Variants(r *ast.Region) []ast.Variant {
 	return variants
 }
 
-// constructs returns the construct traits of a context, outermost first, as far out as the nearest target.
-func constructs(c ast.Context) (list []selector.Construct, inTarget bool) {
-	for kind, frame := range c.Constructs() {
-		leaf := selector.Construct{Kind: kind}
-		if kind == directives.Simd {
-			leaf = selector.SIMD(frame.Directive.Clauses, selector.EvalAt(frame.Region))
+// stacks returns the construct traits inside a frame, for each version of the function.
+func (p *Pruner) stacks(frame *ast.Frame, fn *host.Func) []*traits.Stack {
+	at := place{frame, fn}
+	stacks, known := p.known[at]
+	switch {
+	case known:
+	case frame == nil:
+		for _, version := range p.traits.Versions(fn, false) {
+			stacks = append(stacks, traits.NewStack(version))
 		}
-		if list, inTarget = append(list, leaf), kind == directives.Target; inTarget {
-			break
+	default:
+		for _, outer := range p.stacks(frame.Outer, fn) {
+			stacks = append(stacks, outer.Enter(frame.Region, frame.Directive))
 		}
 	}
-	slices.Reverse(list)
-	return list, inTarget
+	p.known[at] = stacks
+	return stacks
 }

@@ -158,19 +158,3 @@ func (f *File) subjects(r *ast.Region, d *ast.Directive) []*Proc {
 	}
 	return f.declaredBy(subject)
 }
-
-// Leaves returns the construct traits of a directive that stands at a region, outermost first.
-func Leaves(r *ast.Region, d *ast.Directive) []selector.Construct {
-	if d == nil || d.Category() != directives.Construct && d.Category() != directives.Looping {
-		return nil
-	}
-	var leaves []selector.Construct
-	for _, kind := range d.Name.Leaves() {
-		leaf := selector.Construct{Kind: kind}
-		if kind == directives.Simd {
-			leaf = selector.SIMD(d.Clauses, selector.EvalAt(r))
-		}
-		leaves = append(leaves, leaf)
-	}
-	return leaves
-}
