@@ -80,15 +80,15 @@ func (t *trie) walk(state uint16, word string, offset int, fortran bool) (uint16
 		edges = &t.anyCase
 	}
 	node := &t.nodes[state]
-	for i := offset; i < len(word); i++ {
+	for i := uint(offset); i < uint(len(word)); i++ {
 		edge := edges[word[i]]
 		if state = node.next[edge]; state == 0 {
 			if state = t.nodes[node.next[blank]].next[edge]; state == 0 || !fortran {
-				return 0, i
+				return 0, int(i)
 			}
 		}
-		if node = &t.nodes[state]; node.leaf != 0 {
-			return state, i + 1
+		if node = &t.nodes[state%trieSize]; node.leaf != 0 { // the remainder spares a check of the bound
+			return state, int(i) + 1
 		}
 	}
 	return state, len(word)

@@ -2,22 +2,35 @@ package scan
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/ompfront/ompfront/source"
 )
 
 // CToken reads the C or C++ token that starts at i, where no blank stands. Its spelling lacks any splices.
 func CToken(text string, i int) (spelling string, end int, kind source.TokenKind) {
-	// Most tokens are brackets and plain names.
-	if class := classes[text[i]]; class&alone != 0 {
-		return text[i : i+1], i + 1, source.Punct
-	} else if class&letter != 0 {
-		if end = endOfRun(text, i+1, letter|digit); end < len(text) && text[end] < utf8.RuneSelf && text[end] != '\\' && !isQuote(text[end]) {
-			return text[i:end], end, source.Ident
-		}
+	if end, kind = plainToken(text, i); kind != source.Invalid {
+		return text[i:end], end, kind
 	}
 	return anyToken(text, i)
+}
+
+// plainToken reads a bracket or a plain name, as most tokens are, and calls any other invalid. It is small enough
+// to be inlined.
+func plainToken(text string, i int) (int, source.TokenKind) {
+	if class := classes[text[i]]; class&alone != 0 {
+		return i + 1, source.Punct
+	} else if class&letter == 0 {
+		return i, source.Invalid
+	}
+	for i++; uint(i) < uint(len(text)); i++ {
+		if class := classes[text[i]]; class&(letter|digit) == 0 {
+			if class&parts == 0 {
+				return i, source.Invalid
+			}
+			break
+		}
+	}
+	return i, source.Ident
 }
 
 func anyToken(text string, i int) (spelling string, end int, kind source.TokenKind) {
@@ -171,7 +184,7 @@ var signs = [128][]string{
 
 func signSize(text string, i int) int {
 	next := byteAt(text, i+1)
-	if classes[next] != 0 && next != '/' {
+	if classes[next]&^parts != 0 && next != '/' {
 		return 1
 	}
 	for _, sign := range signs[text[i]] {

@@ -81,8 +81,11 @@ var startsCommentOrLiteral = [256]bool{'!': true, '/': true, '"': true, '\'': tr
 func (j *Joiner) commentStart(text string) int {
 	comments := true
 	for i := 0; i < len(text); i++ {
-		for i < len(text)-1 && !startsCommentOrLiteral[text[i]] {
+		for uint(i) < uint(len(text)) && !startsCommentOrLiteral[text[i]] { // unsigned, so that no bound is checked
 			i++
+		}
+		if i >= len(text) {
+			break
 		}
 		switch c := text[i]; {
 		case j.quote != 0:

@@ -51,7 +51,7 @@ func fortranTokens(dst []source.Token, text string, base source.Pos, holleriths 
 		case c > '~':
 			end, kind = otherToken(text, i)
 		}
-		dst = append(dst, source.Token{}) // filled in place, which spares a copy
+		dst = oneMore(dst)
 		t := &dst[len(dst)-1]
 		t.Text, t.Span, t.Kind, t.Flags = text[i:end], spanAt(base, i, end), kind, flags
 		i, flags = end, 0

@@ -29,12 +29,26 @@ func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) 
 				flags = source.Spaced
 			}
 		}
-		spelling, end, kind := CToken(text, i)
-		dst = append(dst, source.Token{})
-		t := &dst[len(dst)-1] // filling it in place saves a copy
+		var spelling string
+		end, kind := plainToken(text, i)
+		if kind != source.Invalid {
+			spelling = text[i:end]
+		} else {
+			spelling, end, kind = anyToken(text, i)
+		}
+		dst = oneMore(dst)
+		t := &dst[len(dst)-1]
 		t.Text, t.Span, t.Kind, t.Flags, i = spelling, spanAt(base, i, end), kind, flags, end
 	}
 	return dst
+}
+
+// oneMore makes room for a token, which the caller fills in place. That saves clearing it and copying it.
+func oneMore(dst []source.Token) []source.Token {
+	if len(dst) < cap(dst) {
+		return dst[:len(dst)+1]
+	}
+	return append(dst, source.Token{})
 }
 
 func spanAt(base source.Pos, start, end int) source.Span {
@@ -51,6 +65,7 @@ const (
 	blank                  // within a line
 	mayBeBlank             // it may start a blank, a comment, a splice or a byte order mark
 	alone                  // a C sign that no longer sign starts with
+	parts                  // it surely ends a C name: the name is no literal's prefix, and no splice follows
 )
 
 var classes = func() (table [256]uint8) {
@@ -60,6 +75,7 @@ var classes = func() (table [256]uint8) {
 		blank:      " \t\r\f\v\x00",
 		mayBeBlank: " \t\r\f\v\x00\n/\\" + BOM[:1],
 		alone:      "()[]{},;?~",
+		parts:      " \t\r\n()[]{},;?~!%&*+-./:<=>^|",
 	} {
 		for i := range len(members) {
 			table[members[i]] |= class
@@ -81,7 +97,7 @@ func byteAt(text string, i int) byte {
 
 // endOfRun returns the end of the bytes of a class that start at i.
 func endOfRun(text string, i int, class uint8) int {
-	for i < len(text) && classes[text[i]]&class != 0 {
+	for uint(i) < uint(len(text)) && classes[text[i]]&class != 0 { // unsigned, so that no bound is checked
 		i++
 	}
 	return i
