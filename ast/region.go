@@ -7,6 +7,7 @@ import (
 
 // Region is a directive at its place in a file, with the statements that it governs. A directive that #if
 // lines or macros give several readings has one Region for each, with conditions that exclude each other.
+// Only the parser makes them.
 type Region struct {
 	Directive *Directive
 	// Stmt is the directive's place in the host code. It has the text as written, the scope and the #if condition.

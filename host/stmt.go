@@ -50,7 +50,7 @@ const (
 	Contains // Fortran's contains
 )
 
-// Stmt is a statement, a declaration or a directive.
+// Stmt is a statement, a declaration or a directive. Only the parser makes them.
 type Stmt struct {
 	Kind Kind
 	// Partial says that the shape is in doubt, since #if arms, macros or the end of the file cut through the
