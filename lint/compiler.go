@@ -98,7 +98,7 @@ func checkCompilerChoices(p *Pass) {
 	}
 	c := compilerNamed(p.Options.Compiler)
 	done := map[*ast.Region]bool{}
-	for _, s := range resolve.File(p.File, resolve.Options{Build: c.build(p)}) {
+	for _, s := range sitesFor(p, c.build(p)) {
 		r := s.Region
 		if r == nil || done[r] || r.Directive.Broken || r.Directive.HasOpaque() {
 			continue

@@ -202,7 +202,7 @@ func metaSitesOf(p *Pass, build resolve.Build, matters func(*ast.Region) bool) (
 		return nil
 	}
 	index := map[*ast.Region]int{}
-	for _, s := range resolve.File(p.File, resolve.Options{Build: build}) {
+	for _, s := range sitesFor(p, build) {
 		if !wanted[s.Region] {
 			continue
 		}
@@ -251,4 +251,10 @@ func isSurelyDynamic(s *resolve.Site) bool {
 
 func conditionOf(s *ast.Selector) *ast.Expr {
 	return s.Set(directives.SetUser).Trait(directives.TraitCondition).Expr()
+}
+
+// sitesFor resolves the file for a build. If the check is cancelled there are no sites, and Check says why.
+func sitesFor(p *Pass, build resolve.Build) []*resolve.Site {
+	sites, _ := resolve.FileContext(p.Context(), p.File, resolve.Options{Build: build})
+	return sites
 }

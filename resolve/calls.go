@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 	"slices"
@@ -22,9 +23,11 @@ type place struct {
 }
 
 // calls adds a site for each call of a base function, in statements and in clauses.
-func (w *finder) calls() {
+func (w *finder) calls(ctx context.Context) {
 	for s := range w.file.Host.Stmts.All() {
 		switch r := w.file.RegionOf(s); {
+		case ctx.Err() != nil:
+			return
 		case r != nil:
 			w.clauseCalls(r)
 		case s.Kind != host.Function && s.Kind != host.Unit:

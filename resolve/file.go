@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"context"
 	"math/big"
 	"slices"
 
@@ -16,8 +17,14 @@ import (
 // File returns the sites of a file in source order: each metadirective and each call of a base function, once for
 // every context and target.
 func File(f *ast.File, o Options) []*Site {
+	sites, _ := FileContext(context.Background(), f, o) // that context never ends
+	return sites
+}
+
+// FileContext is like [File], but gives up with the error of ctx if that ends first.
+func FileContext(ctx context.Context, f *ast.File, o Options) ([]*Site, error) {
 	if f == nil || !mayHaveSites(f) {
-		return nil
+		return nil, ctx.Err()
 	}
 	w := &finder{
 		file: f, offloaded: o.TargetTrait == Offloaded,
@@ -25,19 +32,24 @@ func File(f *ast.File, o Options) []*Site {
 		menus:  map[*ast.Region]*menu{}, chains: map[*ast.Frame]*chain{}, interned: map[chainKey]*chain{},
 	}
 	for r := range f.Regions() {
-		if r.Directive.Category() == directives.Meta {
+		if r.Directive.Category() == directives.Meta && ctx.Err() == nil {
 			w.metadirective(r)
 		}
 	}
 	if w.traits.HasVariants {
-		w.calls()
+		w.calls(ctx)
 		slices.SortStableFunc(w.sites, func(a, b *Site) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	}
 	var sites []*Site
 	for _, s := range w.sites {
-		sites = append(sites, s.Finish(o)...)
+		if ctx.Err() == nil {
+			sites = append(sites, s.Finish(o)...)
+		}
 	}
-	return sites
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return sites, nil
 }
 
 func mayHaveSites(f *ast.File) bool {

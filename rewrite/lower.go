@@ -39,7 +39,11 @@ func Lower(ctx context.Context, f *ast.File, opts resolve.Options) ([]source.Edi
 	if len(w.metas) == 0 {
 		return nil, nil, ctx.Err()
 	}
-	for _, s := range resolve.File(f, opts) {
+	sites, err := resolve.FileContext(ctx, f, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, s := range sites {
 		w.sites[s.Region] = append(w.sites[s.Region], s)
 	}
 	edits := w.within(span(0, source.Pos(len(w.text))), world{copies: 1})

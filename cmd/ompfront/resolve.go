@@ -163,7 +163,8 @@ func (r *resolver) file(u *unit) error {
 	}
 	r.app.showErrors(u, u.file.Diagnostics)
 	early := resolve.Options{Build: resolve.Build{Requires: o.Requires, TargetTrait: o.TargetTrait}, Logger: o.Logger}
-	return r.write(&out, resolve.File(u.file, early), o)
+	sites, cancelled := resolve.FileContext(r.app.ctx, u.file, early)
+	return cmp.Or(cancelled, r.write(&out, sites, o))
 }
 
 // write finishes the sites of one file, and writes the answers.

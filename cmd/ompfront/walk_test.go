@@ -25,7 +25,8 @@ func must(t *testing.T, err error) {
 func listed(stdout string) string {
 	var names []string
 	for line := range strings.Lines(stdout) {
-		names = append(names, line[:strings.Index(line, ":")])
+		name, _, _ := strings.Cut(line, ":")
+		names = append(names, name)
 	}
 	return strings.Join(names, " ")
 }
