@@ -7,14 +7,70 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/resolve"
 )
 
-// armsOf groups the targets by what the metadirective becomes on them. The host's arm is the last.
-func (w *lowerer) armsOf(r *ast.Region, answers []*resolve.Site) ([]arm, error) {
-	var arms []arm
-	byKey, first := map[string]int{}, map[*resolve.Target]*resolve.Site{}
+// outcome is what a metadirective becomes on one target, under some #if condition.
+type outcome struct {
+	situation
+	key      string
+	branches []branch
+	sites    []*resolve.Site
+}
+
+// armsOf groups the targets and #if conditions by what the metadirective becomes there. The host's arm is the last.
+// known holds wherever the arms are compiled.
+func (w *lowerer) armsOf(r *ast.Region, answers []*resolve.Site, known *host.Cond) ([]arm, error) {
+	byTarget, err := w.outcomesOf(answers)
+	if err != nil {
+		return nil, err
+	}
+	split := slices.ContainsFunc(byTarget, func(own []*outcome) bool { return len(own) > 1 })
+	for i := 0; split && i < len(byTarget); i++ {
+		if err := w.part(r, byTarget[i], known); err != nil {
+			return nil, err
+		}
+	}
+	rest := byTarget[len(byTarget)-1] // no other target gets as far as its tests
+	differs := func(o *outcome) bool {
+		return !slices.ContainsFunc(rest, func(other *outcome) bool { return o.key == other.key && o.test == other.test })
+	}
+	devices := slices.Concat(byTarget[:len(byTarget)-1]...)
+	if !slices.ContainsFunc(devices, differs) {
+		return group(slices.Concat(rest, devices)), nil
+	}
+	for _, o := range devices {
+		if o.target != nil {
+			o.test = bothTests(o.target.Test, o.test)
+		}
+	}
+	if !split { // a device that agrees with the host needs no test
+		rest = slices.Concat(slices.DeleteFunc(slices.Clone(devices), func(o *outcome) bool { return o.key != rest[0].key }), rest)
+		devices = slices.DeleteFunc(devices, func(o *outcome) bool { return o.key == rest[0].key })
+	}
+	arms := slices.Concat(group(devices), group(rest))
+	return arms, w.checkArms(r, arms, rest[len(rest)-1].target)
+}
+
+// group makes one arm of the outcomes that are the same.
+func group(outcomes []*outcome) (arms []arm) {
+	index := map[string]int{}
+	for _, o := range outcomes {
+		if _, seen := index[o.key]; !seen {
+			index[o.key], arms = len(arms), append(arms, arm{branches: o.branches})
+		}
+		a := &arms[index[o.key]]
+		a.situations = append(a.situations, o.situation)
+		addWhens(a.branches, o.branches)
+	}
+	return arms
+}
+
+// outcomesOf returns the different outcomes on each target, with the host's last.
+func (w *lowerer) outcomesOf(answers []*resolve.Site) ([][]*outcome, error) {
+	var byTarget [][]*outcome
 	for _, s := range answers {
 		branches, err := w.branchesOf(s)
 		if err != nil {
@@ -24,29 +80,59 @@ func (w *lowerer) armsOf(r *ast.Region, answers []*resolve.Site) ([]arm, error) 
 		for _, b := range branches {
 			key.WriteString(b.key())
 		}
-		i, known := byKey[key.String()]
-		if !known {
-			i, byKey[key.String()], arms = len(arms), len(arms), append(arms, arm{branches: branches})
+		i := slices.IndexFunc(byTarget, func(own []*outcome) bool { return own[0].target == s.Target })
+		if i < 0 {
+			i, byTarget = len(byTarget), append(byTarget, nil)
 		}
-		switch other := first[s.Target]; {
-		case other == nil:
-			first[s.Target], arms[i].targets = s, append(arms[i].targets, s.Target)
-		case !slices.Contains(arms[i].targets, s.Target):
-			return nil, disagreement(other, s)
+		j := slices.IndexFunc(byTarget[i], func(o *outcome) bool { return o.key == key.String() })
+		if j < 0 {
+			j, byTarget[i] = len(byTarget[i]), append(byTarget[i], &outcome{situation: situation{target: s.Target}, key: key.String(), branches: branches})
 		}
-		for j, b := range branches {
-			if own := &arms[i].branches[j]; !slices.Contains(own.whens, b.whens[0]) {
-				own.whens = append(own.whens, b.whens[0])
+		o := byTarget[i][j]
+		o.sites = append(o.sites, s)
+		addWhens(o.branches, branches)
+	}
+	cpu := w.build.Host()
+	slices.SortStableFunc(byTarget, func(a, b []*outcome) int { return btoi(a[0].target == cpu) - btoi(b[0].target == cpu) })
+	return byTarget, nil
+}
+
+func addWhens(to, from []branch) {
+	for i, b := range from {
+		for _, when := range b.whens {
+			if !slices.Contains(to[i].whens, when) {
+				to[i].whens = append(to[i].whens, when)
 			}
 		}
 	}
-	hostArm := armFor(arms, w.build.Host())
-	last := *hostArm
-	arms = append(slices.DeleteFunc(arms, func(a arm) bool { return a.targets[0] == last.targets[0] }), last)
-	return arms, w.checkArms(r, arms)
 }
 
-// disagreement says why one target has two answers.
+// part gives the outcomes on one target the #if tests that tell them apart, or says why there are none.
+func (w *lowerer) part(r *ast.Region, own []*outcome, known *host.Cond) error {
+	for i, o := range own {
+		o.cond = o.sites[0].Cond
+		for _, s := range o.sites {
+			for _, earlier := range own[:i] {
+				if !s.Cond.Excludes(earlier.cond) {
+					overlaps := slices.IndexFunc(earlier.sites, func(other *resolve.Site) bool { return !s.Cond.Excludes(other.Cond) })
+					return disagreement(earlier.sites[max(overlaps, 0)], s)
+				}
+			}
+			if !s.Cond.Implies(o.cond) {
+				o.cond = o.cond.Or(s.Cond)
+			}
+		}
+	}
+	for _, o := range own {
+		var ok bool
+		if o.test, ok = w.retest(o.cond, known, r.Span().End); !ok || o.test == "" && len(own) > 1 {
+			return refuse(r.Stmt.Span, "its choice depends on `#if %s`, which may have another value here; settle that with -D or -U", o.cond)
+		}
+	}
+	return nil
+}
+
+// disagreement says why one target has two answers that no #if test tells apart.
 func disagreement(a, b *resolve.Site) error {
 	for i, c := range a.Outer {
 		if i < len(b.Outer) && c.Region == b.Outer[i].Region && c.When != b.Outer[i].When {
@@ -59,29 +145,40 @@ func disagreement(a, b *resolve.Site) error {
 	return refuse(a.Span, "the compiler makes several versions of its function, and they choose differently")
 }
 
-// checkArms checks that #if lines can tell the arms' targets apart.
-func (w *lowerer) checkArms(r *ast.Region, arms []arm) error {
-	if len(arms) == 1 {
-		return nil
-	}
-	last := arms[len(arms)-1].targets
-	differ := fmt.Sprintf("it differs between %s and %s, which takes #if lines", arms[0].targets[0], cmp.Or(last[0].String(), "the host"))
+// checkArms checks that #if lines can tell apart the arms' targets, of which the last has no test.
+func (w *lowerer) checkArms(r *ast.Region, arms []arm, last *resolve.Target) error {
+	differ := fmt.Sprintf("it differs between %s and %s, which takes #if lines", arms[0].situations[0].target, cmp.Or(last.String(), "the host"))
 	switch {
 	case w.build.Vendor == "gnu":
 		return refuse(r.Stmt.Span, "%s, and GCC preprocesses only for the host", differ)
 	case !r.Stmt.Pragma.Preprocessed:
 		return refuse(r.Stmt.Span, "%s, and this Fortran file is not preprocessed", differ)
 	}
-	for i, a := range arms[:len(arms)-1] {
-		for _, t := range a.targets {
+	for i, a := range arms {
+		for _, s := range a.situations {
 			for _, later := range arms[i+1:] {
-				if j := slices.IndexFunc(later.targets, func(u *resolve.Target) bool { return !tellsApart(t, u) }); j >= 0 {
-					return refuse(r.Stmt.Span, "it differs between %s and %s, and no predefined macro tells them apart", t, later.targets[j])
+				alike := func(o situation) bool { return s.target != o.target && !tellsApart(s.target, o.target) }
+				if j := slices.IndexFunc(later.situations, alike); j >= 0 {
+					return refuse(r.Stmt.Span, "it differs between %s and %s, and no predefined macro tells them apart", s.target, later.situations[j].target)
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// bothTests joins two #if expressions, of which the second may be empty.
+func bothTests(a, b string) string {
+	if b == "" {
+		return a
+	}
+	operand := func(text string) string {
+		if strings.ContainsAny(text, "|?") {
+			return "(" + text + ")"
+		}
+		return text
+	}
+	return operand(a) + " && " + operand(b)
 }
 
 // tellsApart reports whether the test of t fails where u is compiled for.
@@ -106,11 +203,14 @@ func (a arm) hashLine(index, count int) string {
 		return "#else"
 	}
 	var tests []string
-	for _, t := range a.targets {
-		if len(a.targets) > 1 && strings.Contains(t.Test, " ") {
-			tests = append(tests, "("+t.Test+")")
-		} else {
-			tests = append(tests, t.Test)
+	for _, s := range a.situations {
+		if !slices.Contains(tests, s.test) {
+			tests = append(tests, s.test)
+		}
+	}
+	for i, test := range tests {
+		if len(tests) > 1 && strings.Contains(test, " ") {
+			tests[i] = "(" + test + ")"
 		}
 	}
 	return []string{"#elif ", "#if "}[btoi(index == 0)] + strings.Join(tests, " || ")

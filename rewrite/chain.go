@@ -33,7 +33,7 @@ func (w *lowerer) write(r *ast.Region, arms []arm, in world) ([]source.Edit, sou
 	if err != nil {
 		return nil, 0, err
 	}
-	defer delete(w.chosen, r)
+	defer delete(w.chosen, r.Stmt.Span.Start)
 	copies := 0
 	for _, a := range arms {
 		copies += max(1, len(a.branches)*btoi(a.governs()))
@@ -52,7 +52,7 @@ func (w *lowerer) write(r *ast.Region, arms []arm, in world) ([]source.Edit, sou
 	case !b.apart:
 		return c.whole(arms, b)
 	case len(arms) > 1:
-		return nil, 0, refuse(b.span, "it needs a copy of its statement for each target, and #if lines part it from that")
+		return nil, 0, refuse(b.span, "it needs a copy of its statement for each target or #if condition, and #if lines part it from that")
 	}
 	edits, err := c.aroundBody(arms[0], b)
 	return edits, r.Span().End, err
@@ -210,7 +210,7 @@ func (c *chain) inPlace(arms []arm) ([]source.Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.chosen[r] = arms
+	c.chosen[r.Stmt.Span.Start] = arms
 	edits = slices.Concat(c.emptyStatements(r, gone, standalone), edits, c.within(span(c.Span.End, r.Span().End), c.in), tail)
 	if pair != nil {
 		edits = slices.Concat([]source.Edit{pair.open}, edits, []source.Edit{c.closeBraces(pair)})
@@ -307,7 +307,7 @@ func (c *chain) branchLines(b branch, text *body, guarded, last bool) []string {
 	if guarded {
 		in.shift, indent = in.shift+len(c.step), indent+c.step
 	}
-	c.chosen[c.region] = []arm{{branches: []branch{b}}}
+	c.chosen[c.region.Stmt.Span.Start] = []arm{{branches: []branch{b}}}
 	code := c.copyOf(text, in, last)
 	if inner, ok := c.unwrapped(code); ok && guarded && b.variant.Directive == nil {
 		return []string{inner}
@@ -351,7 +351,7 @@ func (c *chain) whole(arms []arm, b *body) ([]source.Edit, source.Pos, error) {
 	outer := c.in.compiledFor
 	lines = append(lines, chainOfArms(arms, func(a *arm) []string {
 		if len(arms) > 1 {
-			c.in.compiledFor = func(t *resolve.Target) bool { return armFor(arms, t) == a && (outer == nil || outer(t)) }
+			c.in.compiledFor = func(s *resolve.Site) bool { return slices.Contains(armsFor(arms, s), a) && (outer == nil || outer(s)) }
 		}
 		if len(a.branches) == 1 {
 			return c.branchLines(a.branches[0], b, false, true)
@@ -403,6 +403,6 @@ func (c *chain) aroundBody(a arm, b *body) ([]source.Edit, error) {
 		opening = strings.TrimSuffix(opening, " {")
 	}
 	lines = slices.Concat(lines, []string{opening}, c.directiveLines(c.indent, last.variant), c.block(last, "{"))
-	c.chosen[r] = []arm{{branches: []branch{last}}}
+	c.chosen[r.Stmt.Span.Start] = []arm{{branches: []branch{last}}}
 	return slices.Concat([]source.Edit{c.replaceLines(all, lines)}, c.within(span(all.End, r.Span().End), c.in), tail), nil
 }

@@ -309,15 +309,9 @@ func (e *editor) afterBody(r *ast.Region, lines []string) (source.Edit, error) {
 		return source.Edit{}, err
 	}
 	end, closesArm := e.balance(r.Stmt.Span.End, last)
-	if closesArm {
-		lines = underCond(r.Stmt.Cond, lines)
+	if !closesArm {
+		return e.linesAfter(end, lines...), nil
 	}
-	return e.linesAfter(end, lines...), nil
-}
-
-func underCond(cond *host.Cond, lines []string) []string {
-	if cond == nil {
-		return lines
-	}
-	return slices.Concat([]string{"#if " + cond.String()}, lines, []string{"#endif"})
+	lines, err := e.underArmsOf(r.Stmt.Span.Start, end, lines)
+	return e.linesAfter(end, lines...), err
 }

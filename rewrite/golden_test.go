@@ -92,6 +92,9 @@ func buildOf(t testing.TB, vendor string, targets ...string) resolve.Options {
 func TestLower(t *testing.T) {
 	golden.Run(t, "../testdata/lower/*.txtar", func(t *testing.T, c golden.Case) map[string]string {
 		opts := buildOf(t, c.Field("vendor"), strings.Fields(c.Field("targets"))...)
+		if c.Field("target-trait") == "offloaded" {
+			opts.TargetTrait = resolve.Offloaded
+		}
 		want := map[string]string{}
 		for _, name := range c.Names {
 			var found source.Diagnostics

@@ -20,15 +20,15 @@ import (
 // Lower returns the edits that turn a file's metadirectives into plain OpenMP for a build, in order.
 //
 // A metadirective whose outcome is sure becomes that directive. One with run-time conditions becomes an if
-// chain, with a copy of its statement in each branch, and one on which the targets disagree becomes an #if
-// chain. One that needs more than the options give stays, less the variants that cannot win, and gets a note.
-// One that cannot be lowered with the same meaning stays as it is, and gets an error that says why.
+// chain, with a copy of its statement in each branch, and one on which the targets or #if arms disagree
+// becomes an #if chain. One that needs more than the options give stays, less the variants that cannot win,
+// and gets a note. One that cannot be lowered with the same meaning stays as it is, and gets an error that says why.
 //
 // The error is that of ctx, if it ends first.
 func Lower(ctx context.Context, f *ast.File, opts resolve.Options) ([]source.Edit, source.Diagnostics, error) {
 	w := &lowerer{
 		editor: newEditor(f, 0), ctx: ctx, build: opts.Build,
-		sites: map[*ast.Region][]*resolve.Site{}, chosen: map[*ast.Region][]arm{}, names: map[*host.Func]*names{},
+		sites: map[*ast.Region][]*resolve.Site{}, chosen: map[source.Pos][]arm{}, names: map[*host.Func]*names{},
 		usesRuntime: map[*host.Func]bool{},
 	}
 	for readings := range readingsOf(f) {
@@ -61,7 +61,7 @@ type lowerer struct {
 	sites map[*ast.Region][]*resolve.Site
 	found source.Diagnostics
 
-	chosen      map[*ast.Region][]arm // what the text being written assumes of the metadirectives around it
+	chosen      map[source.Pos][]arm // what the text being written assumes of the metadirectives around it, by their start
 	names       map[*host.Func]*names
 	words       map[string]bool // see [editor.allWords]
 	usesRuntime map[*host.Func]bool
@@ -69,18 +69,25 @@ type lowerer struct {
 
 // world is what holds for one copy of some text.
 type world struct {
-	compiledFor  func(*resolve.Target) bool // nil for every target
-	copies       int                        // of the text, in all
-	shift        int                        // columns by which it is going to be indented
+	compiledFor  func(*resolve.Site) bool // nil for every target and #if condition
+	copies       int                      // of the text, in all
+	shift        int                      // columns by which it is going to be indented
 	names        *names
 	renamed      map[string]string
 	dropsFormats bool
 }
 
-// arm is what a metadirective becomes for some targets.
+// arm is what a metadirective becomes in some situations.
 type arm struct {
-	targets  []*resolve.Target
-	branches []branch // the last has no guard
+	situations []situation
+	branches   []branch // the last has no guard
+}
+
+// situation is the compilation for one target under one #if condition.
+type situation struct {
+	target *resolve.Target
+	cond   *host.Cond
+	test   string // the #if expression that tells it from those of later arms
 }
 
 // branch is one variant and when it is taken.
@@ -94,6 +101,11 @@ type branch struct {
 
 func (b branch) key() string {
 	key := []byte(fmt.Sprint(b.guard, b.constant, b.variant.late))
+	if d := b.variant.Directive; d != nil { // the readings of one macro may need different statements or ends
+		if key = fmt.Append(key, d.Category(), d.Association()); d.Ending() != directives.NoEnd {
+			key = fmt.Append(key, d.Name)
+		}
+	}
 	for _, w := range b.variant.words {
 		key = append(append(key, w.text...), ' ')
 	}
@@ -153,9 +165,12 @@ func (w *lowerer) report(r *ast.Region, err error) {
 
 // lower returns the edits for one metadirective, and how far they take care of the text after it.
 func (w *lowerer) lower(readings []*ast.Region, in world) ([]source.Edit, source.Pos, error) {
-	r := readings[0]
+	r, known := readings[0], readings[0].Stmt.Cond
 	var answers []*resolve.Site
 	for _, reading := range readings {
+		if known = known.Or(reading.Stmt.Cond); len(r.Body) == 0 && len(reading.Body) > 0 {
+			r = reading
+		}
 		if reading.Directive.Category() != directives.Meta {
 			return nil, 0, refuse(r.Stmt.Span, "#if lines or macros decide whether it is a metadirective at all; settle them with -D or -U")
 		}
@@ -172,7 +187,7 @@ func (w *lowerer) lower(readings []*ast.Region, in world) ([]source.Edit, source
 		edits, err := w.prune(readings, answers)
 		return edits, r.Stmt.Span.End, err
 	}
-	arms, err := w.armsOf(r, answers)
+	arms, err := w.armsOf(r, answers, known)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -189,27 +204,36 @@ func (w *lowerer) lower(readings []*ast.Region, in world) ([]source.Edit, source
 func (w *lowerer) answers(r *ast.Region, in world) []*resolve.Site {
 	agreeing := slices.DeleteFunc(slices.Clone(w.sites[r]), func(s *resolve.Site) bool {
 		return slices.ContainsFunc(s.Outer, func(c resolve.Choice) bool {
-			arms := w.chosen[c.Region]
-			if arms == nil {
-				return false
-			}
-			return !slices.ContainsFunc(armFor(arms, s.Target).branches, func(b branch) bool { return slices.Contains(b.whens, c.When) })
+			arms := w.chosen[c.Region.Stmt.Span.Start]
+			return arms != nil && !slices.ContainsFunc(armsFor(arms, s), func(a *arm) bool {
+				return slices.ContainsFunc(a.branches, func(b branch) bool { return slices.Contains(b.whens, c.When) })
+			})
 		})
 	})
-	if in.compiledFor != nil && slices.ContainsFunc(agreeing, func(s *resolve.Site) bool { return in.compiledFor(s.Target) }) {
-		return slices.DeleteFunc(agreeing, func(s *resolve.Site) bool { return !in.compiledFor(s.Target) })
+	if in.compiledFor != nil && slices.ContainsFunc(agreeing, in.compiledFor) {
+		return slices.DeleteFunc(agreeing, func(s *resolve.Site) bool { return !in.compiledFor(s) })
 	}
 	return agreeing
 }
 
-// armFor returns the arm that is compiled for a target: the last, if no other names it.
-func armFor(arms []arm, t *resolve.Target) *arm {
-	for i := range arms {
-		if slices.Contains(arms[i].targets, t) {
-			return &arms[i]
+// armsFor returns the arms that may be compiled together with a site. A target that no arm names gets the arms
+// of the last one's.
+func armsFor(arms []arm, site *resolve.Site) (found []*arm) {
+	last := &arms[len(arms)-1]
+	if len(arms) == 1 {
+		return []*arm{last}
+	}
+	for _, t := range []*resolve.Target{site.Target, last.situations[len(last.situations)-1].target} {
+		for i := range arms {
+			if slices.ContainsFunc(arms[i].situations, func(s situation) bool { return s.target == t && !s.cond.Excludes(site.Cond) }) {
+				found = append(found, &arms[i])
+			}
+		}
+		if found != nil {
+			break
 		}
 	}
-	return &arms[len(arms)-1]
+	return found
 }
 
 // checkFaults refuses a metadirective with an error anywhere but in a variant that this build never chooses.

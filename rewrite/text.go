@@ -29,6 +29,7 @@ type editor struct {
 	layouts map[*ast.Region]*layout
 	// clauses holds the words of each clause in layouts that no macro made.
 	clauses map[*ast.Clause][]word
+	conds   *conditions // made when first needed
 }
 
 func newEditor(f *ast.File, width int) *editor {

@@ -3,6 +3,8 @@
 package prune
 
 import (
+	"slices"
+
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
@@ -16,16 +18,18 @@ type Pruner struct {
 	regions []*ast.Region
 	traits  *traits.File // made for the first metadirective
 	known   map[place][]*traits.Stack
+	unsure  map[*ast.Region]bool
 }
 
 type place struct {
-	frame *ast.Frame
-	fn    *host.Func
+	frame     *ast.Frame
+	fn        *host.Func
+	offloaded bool // the reading of the target trait
 }
 
 // New returns a pruner for a file's regions, which are in source order and have their Body, Subject and Ends.
 func New(code *host.File, regions []*ast.Region) *Pruner {
-	return &Pruner{code: code, regions: regions}
+	return &Pruner{code: code, regions: regions, unsure: map[*ast.Region]bool{}}
 }
 
 // Variants returns the variants of a metadirective whose contexts are set, each with the contexts in which it can
@@ -38,49 +42,75 @@ func (p *Pruner) Variants(r *ast.Region) []ast.Variant {
 	for when := range r.Directive.ClausesOf(directives.ClauseWhen) {
 		variants = append(variants, ast.Variant{When: len(variants) + 1, Clause: when, Directive: when.Variant()})
 	}
-	whens, fallback := len(variants), r.Directive.Fallback()
+	fallback := r.Directive.Fallback()
 	variants = append(variants, ast.Variant{Clause: fallback, Directive: fallback.Variant()})
 
-	options, versions := selector.Options(r.Directive), p.traits.Versions(r.Func(), false)
-	live := make([]bool, len(variants))
+	options := selector.Options(r.Directive)
+	twoReadings := slices.ContainsFunc(p.traits.Versions(r.Func(), false), hasTarget)
+	live, offloaded := make([]bool, len(variants)), make([]bool, len(variants))
 	for _, at := range r.Contexts() {
-		clear(live)
-		c := selector.Context{
-			AnyDevice: r.Func() == nil, Eval: selector.EvalAt(r),
-			Requires: p.traits.SureRequirements(r.Stmt, at.Cond), MoreRequires: true,
-		}
-		for i, stack := range p.stacks(at.Inner, r.Func()) {
-			if len(versions) > 1 && at.Cond.Excludes(versions[i].Cond) {
-				continue
-			}
-			c.Constructs = stack.Constructs()
-			s := c.Select(options)
-			for i, verdict := range s.Verdicts[:whens] {
-				live[i] = live[i] || verdict.Live
-			}
-			live[whens] = live[whens] || s.Fallback
+		if p.mark(live, r, at, options, false); twoReadings {
+			p.mark(offloaded, r, at, options, true)
 		}
 		for i := range variants {
 			if live[i] {
 				variants[i].Contexts = append(variants[i].Contexts, at)
+			} else if offloaded[i] {
+				p.unsure[r] = true
 			}
 		}
 	}
 	return variants
 }
 
+// Unsure reports whether a build that gives only offloaded code the target trait may choose a variant that
+// [Pruner.Variants] found dead, here or in a metadirective around here.
+func (p *Pruner) Unsure(r *ast.Region) bool {
+	unsure, known := p.unsure[r]
+	if !known && r != nil {
+		unsure = p.Unsure(r.Parent)
+		p.unsure[r] = unsure
+	}
+	return unsure
+}
+
+func hasTarget(v traits.Version) bool {
+	return len(v.Constructs) > 0 && v.Constructs[0].Kind == directives.Target
+}
+
+// mark sets, for each "when" clause and last for the fallback, whether some version can choose it in a context.
+func (p *Pruner) mark(live []bool, r *ast.Region, at ast.Context, options []selector.Option, offloaded bool) {
+	clear(live)
+	whens, versions := len(live)-1, p.traits.Versions(r.Func(), offloaded)
+	c := selector.Context{
+		AnyDevice: r.Func() == nil, Eval: selector.EvalAt(r),
+		Requires: p.traits.SureRequirements(r.Stmt, at.Cond), MoreRequires: true,
+	}
+	for i, stack := range p.stacks(place{at.Inner, r.Func(), offloaded}) {
+		if len(versions) > 1 && at.Cond.Excludes(versions[i].Cond) {
+			continue
+		}
+		c.Constructs = stack.Constructs()
+		s := c.Select(options)
+		for i, verdict := range s.Verdicts[:whens] {
+			live[i] = live[i] || verdict.Live
+		}
+		live[whens] = live[whens] || s.Fallback
+	}
+}
+
 // stacks returns the construct traits inside a frame, for each version of the function.
-func (p *Pruner) stacks(frame *ast.Frame, fn *host.Func) []*traits.Stack {
-	at := place{frame, fn}
+func (p *Pruner) stacks(at place) []*traits.Stack {
+	frame := at.frame
 	stacks, known := p.known[at]
 	switch {
 	case known:
 	case frame == nil:
-		for _, version := range p.traits.Versions(fn, false) {
+		for _, version := range p.traits.Versions(at.fn, at.offloaded) {
 			stacks = append(stacks, traits.NewStack(version))
 		}
 	default:
-		for _, outer := range p.stacks(frame.Outer, fn) {
+		for _, outer := range p.stacks(place{frame.Outer, at.fn, at.offloaded}) {
 			stacks = append(stacks, outer.Enter(frame.Region, frame.Directive))
 		}
 	}

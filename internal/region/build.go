@@ -53,7 +53,9 @@ func Build(ctx context.Context, code *host.File, found source.Diagnostics, opts 
 		r.Variants = pruner.Variants(r)
 		b.excuseDeadVariants(r)
 		b.checkBody(r)
-		dropUnusedBody(r)
+		if !pruner.Unsure(r) {
+			dropUnusedBody(r)
+		}
 	})
 	f.Diagnostics = append(f.Diagnostics, b.diagnostics...).Sorted()
 	return f
