@@ -38,6 +38,8 @@ const (
 	DeclAttribute                      // [[omp::decl(...)]], whose list is the declaration that it stands on
 	NoCommas                           // map(always to: x)
 	Semicolons                         // uses_allocators(a; b)
+	LeadingComma                       // parallel, private(x)
+	Pluses                             // Fortran's parallel+do
 )
 
 // Clause returns the first clause of a kind, or nil.
@@ -127,19 +129,25 @@ func (d *Directive) Category() directives.Category {
 	return d.Name.Category()
 }
 
-// Association returns what the directive applies to, given its clauses. In C and C++, declare target with no
-// list is delimited.
+// Association returns what the directive applies to, given its clauses. Declare target with no list is for
+// one declaration, but delimited in C and C++ if it has no clause either.
 func (d *Directive) Association() directives.Association {
 	switch category := d.Category(); {
 	case category == directives.Standalone:
 		return directives.Unassociated
 	case category == directives.Looping && d.Name.Is(directives.Nothing):
 		return directives.LoopNest
-	case d.Name.Is(directives.DeclareTarget) && !d.Lang.IsFortran() && len(d.Args) == 0 && len(d.Clauses) == 0 &&
-		d.Spelling&DeclAttribute == 0:
+	case !d.Name.Is(directives.DeclareTarget), d.Spelling&DeclAttribute != 0, len(d.Args) > 0, slices.ContainsFunc(d.Clauses, mayList):
+		return d.Name.Association()
+	case len(d.Clauses) == 0 && !d.Lang.IsFortran():
 		return directives.Delimited
 	}
-	return d.Name.Association()
+	return directives.Declaration
+}
+
+// mayList reports whether a clause of declare target may say what the directive is for.
+func mayList(c *Clause) bool {
+	return c.Kind != directives.ClauseDeviceType && c.Kind != directives.ClauseIndirect
 }
 
 // Ending says whether the directive has an end directive, given its language and clauses.

@@ -66,13 +66,8 @@ func (f *features) directive(d *Directive) {
 	f.add(d, d.NameSpan, d.Name.History(), "", name)
 	f.floor = max(floor, d.Name.History().Added)
 	f.spelling(d)
-	switch {
-	case !d.Name.Is(directives.DeclareTarget) || d.Lang.IsFortran():
-	case d.Association() == directives.Delimited:
-		// 6.0 gives the same words another meaning, so it does not remove them.
-		f.add(d, d.NameSpan, directives.History{Deprecated: directives.V5_2}, "", name, " as the start of a block")
-	case len(d.Args) > 0:
-		f.add(d, d.NameSpan, since45, "a list on ", name)
+	if !d.Lang.IsFortran() {
+		f.declarativeInC(d, name)
 	}
 	if d.Name.Is(directives.Depobj) && len(d.Args) == 0 {
 		f.add(d, d.NameSpan, since60, "", name, " with no argument")
@@ -88,7 +83,33 @@ func (f *features) directive(d *Directive) {
 	f.d, f.floor = outer, floor
 }
 
+// declarativeInC yields the forms of declarative directives that Fortran always had, or does not have.
+func (f *features) declarativeInC(d *Directive, name string) {
+	switch variant := d.VariantDecl(); {
+	case d.Name.Is(directives.DeclareSimd) && len(d.Args) > 0, variant != nil && variant.Base != nil:
+		f.add(d, d.NameSpan, since52, "the name of the declared function on ", name)
+	case !d.Name.Is(directives.DeclareTarget):
+	case d.Association() == directives.Delimited:
+		// 6.0 gives the same words another meaning, so it does not remove them.
+		f.add(d, d.NameSpan, directives.History{Deprecated: directives.V5_2}, "", name, " as the start of a block")
+	case d.Association() == directives.Declaration:
+		f.add(d, d.NameSpan, since60, "", name, " with no list")
+	case len(d.Args) > 0:
+		f.add(d, d.NameSpan, since45, "a list on ", name)
+	}
+}
+
 func (f *features) spelling(d *Directive) {
+	if d.Spelling&LeadingComma != 0 && !d.Name.Is(directives.Critical) { // that had one before its hint in 5.0
+		h := since51
+		if d.Lang.IsFortran() {
+			h = since52
+		}
+		f.add(d, d.NameSpan, h, "a comma after ", d.Name.String())
+	}
+	if d.Spelling&Pluses != 0 {
+		f.add(d, d.NameSpan, since60, "a plus sign in ", d.Name.String())
+	}
 	if d.Spelling&Underscores != 0 {
 		f.add(d, d.NameSpan, since60, "an underscore in ", d.Name.String())
 	}
@@ -148,6 +169,10 @@ func (f *features) form(c *Clause) {
 	case directives.ClauseDepend:
 		if n := len(c.Modifiers); n > 1 && c.Modifiers[n-1].Kind == directives.ModIterator {
 			f.add(c, c.Span, since60, "an iterator after the dependence type")
+		}
+	case directives.ClauseInit:
+		if len(c.Modifiers) > 1 && slices.Index(c.Modifiers, c.Modifier(directives.ModPreferType)) > 0 {
+			f.add(c, c.Span, since52, "", "prefer_type", " after another modifier")
 		}
 	case directives.ClauseDefaultmap:
 		if c.Modifier(directives.ModVariableCategory) == nil {

@@ -106,10 +106,13 @@ func (c *Clause) print(p *printer) {
 		c.printArgs(p)
 	case c.Wrapped:
 		p.arguments(c.Args)
+	case c.Kind == directives.ClauseWhen: // its selector is one more modifier
+		p.text(", ")
+		c.printArgs(p)
 	case len(c.Args) > 0:
 		p.text(": ")
 		c.printArgs(p)
-	case c.Kind == directives.ClauseDoacross: // doacross(source:), but depend(source)
+	case c.Kind != directives.ClauseDepend: // doacross(source:), but depend(source)
 		p.text(":")
 	}
 	if len(after) > 0 {

@@ -3,15 +3,18 @@ package directives
 import "slices"
 
 // inner gives the leaves that may follow each leaf in a compound name, each with the first version in which it may
-// (OpenMP 6.0, 19.1).
+// (OpenMP 6.0, 19.1 and appendix D). The appendix has more after teams, but those may not be nested in it.
 var inner = [numKinds]on{
 	Distribute: {Parallel: V4_0, Simd: V4_0},
 	For:        {Simd: V4_0},
-	Masked:     {Taskloop: V5_1, Loop: V6_0, Parallel: V6_0, Simd: V6_0, Target: V6_0, TargetData: V6_0, Task: V6_0},
-	Master:     {Taskloop: V5_0},
+	Masked: {Taskloop: V5_1, Loop: V6_0, Parallel: V6_0, Simd: V6_0, Target: V6_0, TargetData: V6_0,
+		TargetEnterData: V6_0, TargetExitData: V6_0, TargetUpdate: V6_0, Task: V6_0},
+	Master: {Taskloop: V5_0},
 	Parallel: {For: V1_0, Sections: V1_0, Workshare: V2_0, Loop: V5_0, Master: V5_0, Masked: V5_1,
-		Simd: V6_0, Single: V6_0, Target: V6_0, TargetData: V6_0, Task: V6_0, Taskloop: V6_0},
-	Single:     {Loop: V6_0, Parallel: V6_0, Simd: V6_0, Target: V6_0, TargetData: V6_0, Task: V6_0, Taskloop: V6_0},
+		Simd: V6_0, Single: V6_0, Target: V6_0, TargetData: V6_0,
+		TargetEnterData: V6_0, TargetExitData: V6_0, TargetUpdate: V6_0, Task: V6_0, Taskloop: V6_0},
+	Single: {Loop: V6_0, Parallel: V6_0, Simd: V6_0, Target: V6_0, TargetData: V6_0,
+		TargetEnterData: V6_0, TargetExitData: V6_0, TargetUpdate: V6_0, Task: V6_0, Taskloop: V6_0},
 	Target:     {Teams: V4_0, Parallel: V4_5, Simd: V4_5, Loop: V6_0, Task: V6_0, Taskloop: V6_0},
 	TargetData: {Loop: V6_0, Parallel: V6_0, Simd: V6_0},
 	Task:       {Loop: V6_0, Parallel: V6_0, Simd: V6_0},
@@ -45,8 +48,10 @@ func (n *Name) takes(k Kind) bool {
 		return true
 	case inner[n.leaves[n.n-1]][k] == 0, n.Has(k):
 		return false
-	case k == Target, k == TargetData: // only one leaf may map data
-		return !n.Has(Target) && !n.Has(TargetData)
+	case k.Has(DeviceAffecting): // none is nested in target, and only one may map data
+		return !n.Has(Target) && (k == TargetUpdate || !n.Has(TargetData)) && n.complete()
+	case k == Master: // it was removed before more could stand around it
+		return n.n == 1
 	}
 	return k == For || n.complete()
 }
@@ -86,6 +91,8 @@ func (n Name) History() History {
 		return DeclareTarget.History()
 	case n.end && n.First() == Dispatch:
 		return since(V5_2)
+	case n.end && n.First() == Atomic:
+		return since(V3_1)
 	}
 	return h
 }
@@ -96,10 +103,7 @@ func (n Name) Allows(c ClauseKind) bool { return n.leafFor(c) != 0 }
 // leafFor returns the leaf that has taken the clause longest, or zero.
 func (n *Name) leafFor(c ClauseKind) Kind {
 	r := c.row()
-	switch {
-	case n.end && !c.Has(EndClause),
-		c == ClauseOrdered && n.Has(Distribute),
-		c == ClauseNowait && n.Has(Parallel) && !n.Has(Target) && !n.Has(TargetData):
+	if n.end && !c.Has(EndClause) || c == ClauseOrdered && n.Has(Distribute) {
 		return 0
 	}
 	var leaf Kind
@@ -118,8 +122,9 @@ func (n Name) Usage(c ClauseKind) Usage {
 	u := leaf.Usage(c)
 	switch {
 	case leaf == 0:
-	case c == ClauseCopyin && n.Has(Target), c == ClauseInReduction && n.First() == Parallel:
-		u.history.Added = V6_0
+	case c == ClauseCopyin && n.Has(Target), c == ClauseInReduction && n.First() == Parallel,
+		c == ClauseNowait && n.Has(Parallel) && !n.Has(Target):
+		u.history.Added = V6_0 // earlier versions ruled these out by name
 	case c == ClauseNowait && n.Has(Target) && !n.end:
 		u.history.Added = c.row().on[Target]
 	case c.Has(EndClause) && n.fortran && n.end != (leaf.Has(Worksharing) && !n.Has(Target)):

@@ -64,7 +64,6 @@ var groups = [numKinds][]Group{
 	TargetExitData:  {atLeastOne(ClauseMap)},
 	TargetUpdate:    {atLeastOne(ClauseTo, ClauseFrom)},
 	Task:            {atMostOne(ClauseDetach, ClauseMergeable)},
-	TaskIteration:   {atLeastOne(ClauseDepend, ClauseAffinity)},
 	Taskloop:        {atMostOne(ClauseGrainsize, ClauseNumTasks), atMostOne(ClauseNogroup, ClauseReduction)},
 	Tile:            {atLeastOne(ClauseSizes)},
 	Unroll:          {atMostOne(ClauseFull, ClausePartial)},

@@ -75,7 +75,7 @@ var kinds = [numKinds]kindRow{
 		summary: "Gives each contention group its own copy of the listed variables."},
 	Interchange: {name: "interchange", category: Looping, association: LoopNest, history: since(V6_0), properties: LoopTransforming,
 		summary: "Reorders the loops of a nest."},
-	Interop: {name: "interop", category: Standalone, history: since(V5_1), properties: DeviceAffecting,
+	Interop: {name: "interop", category: Standalone, history: since(V5_1),
 		summary: "Makes, uses or destroys an object that links to a foreign runtime."},
 	Loop: {name: "loop", category: Looping, association: LoopNest, history: since(V5_0), properties: WorkDistribution,
 		summary: "Lets the iterations of loops run concurrently, in any order."},

@@ -94,7 +94,7 @@ var modifiers = [numModifiers]modifierRow{
 	ModLinearStep:     {name: "linear step", bare: true, form: expression, place: Alone},
 	ModLoop: {name: "loop modifier", form: form{shape: ShapeExprs, optional: true},
 		words: words("fused", "grid", "identity", "interchanged", "intratile", "offsets", "reversed", "split", "unrolled")},
-	ModLowerBound: {name: "lower bound", bare: true, form: expression},
+	ModLowerBound: {name: "lower bound", bare: true, form: expression, place: Last},
 	ModMapType: {name: "map type", words: append(words("to", "from", "tofrom", "alloc"),
 		newWord("release", V4_5), newWord("delete", V4_5), newWord("storage", V6_0))},
 	ModMapper:   {name: "mapper", words: words("mapper"), form: form{shape: ShapeName}},

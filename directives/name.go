@@ -132,8 +132,8 @@ func (n Name) spell(k Kind) string {
 	switch {
 	case k == For && n.fortran:
 		return "do"
-	case k == TargetData && n.n > 1:
-		return "target_data"
+	case n.n > 1:
+		return strings.ReplaceAll(k.String(), " ", "_")
 	case n.end:
 		return strings.TrimPrefix(k.String(), "begin ")
 	}

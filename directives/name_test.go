@@ -21,6 +21,10 @@ func TestCategorize(t *testing.T) {
 		{source.C, "ordered simd", "ordered, 1, construct"},
 		{source.C, "teams distribute parallel", "teams distribute, 2, looping"},
 		{source.C, "parallel masked parallel", "parallel masked, 2, construct"},
+		{source.C, "parallel single target_update to", "parallel single target_update, 3, standalone"},
+		{source.C, "target_data parallel target_enter_data", "target_data parallel, 2, construct"},
+		{source.C, "distribute parallel target", "distribute, 1, looping"},
+		{source.C, "target parallel master", "target parallel, 2, construct"},
 		{source.C, "begin declare_target", "begin declare target, 2, declarative"},
 		{source.C, "begin_declare_target", "unknown, 0, unknown"},
 		{source.C, "end begin assumes", "unknown, 0, unknown"},
@@ -55,7 +59,9 @@ func TestLeavesFor(t *testing.T) {
 		{"parallel masked taskloop", "firstprivate", "[taskloop]"},
 		{"parallel workshare", "reduction", "[parallel]"},
 		{"for simd", "linear", "[simd]"},
-		{"parallel for", "nowait", "[]"},
+		{"parallel for", "nowait", "[for]"},
+		{"parallel loop", "nowait", "[]"},
+		{"target task", "depend", "[target task]"},
 	} {
 		name, _ := directives.Categorize(source.C, strings.Fields(test.name)...)
 		if got := fmt.Sprintf("%v", name.LeavesFor(directives.LookupClause(test.clause))); got != test.want {

@@ -40,6 +40,7 @@ has the item, where that is later than what it belongs to. Without ´--std´ all
 
 - A blank within a directive's name may be an underscore since 6.0, as in ´declare_target´.
 - Fortran spells ´for´ as ´do´, in any letter case, and may leave out the blanks in a name.
+- A comma may follow the name since 5.1, and in Fortran since 5.2.
 - Since 6.0 every clause may name the leaf that it is for, as ´if(parallel: x)´ can since 4.5.
 - A directive, clause, modifier or keyword that starts with ´ompx_´ is kept as a vendor's extension.
 `
@@ -62,7 +63,10 @@ func reference() string {
 		line(code(k.String()), versions(k.History(), 0, k.row().languages), k.Category().String(), k.Summary(), clauses+groupRules(k))
 	}
 	table("Compound directives", "A compound name is a row of leaves, each of which can follow the one before. No leaf appears twice, "+
-		"and\n´distribute parallel´ must go on with ´for´. It takes the clauses of its leaves.\n\n", "Leaf", "Can be followed by")
+		"and\n´distribute parallel´ must go on with ´for´. At most one leaf maps data, and a leaf of several words is written\n"+
+		"with underscores. Since 6.0 Fortran may join all the leaves with ´+´.\n\n"+
+		"A compound takes the clauses of its leaves, but not ´ordered´ if it has ´distribute´. Before 6.0 one with ´target´\n"+
+		"took no ´copyin´, and one with ´parallel´ took ´nowait´ and ´in_reduction´ only for a ´target´ around that.\n\n", "Leaf", "Can be followed by")
 	for k := range Kinds() {
 		if opensCompound[k] {
 			next := slices.DeleteFunc(slices.Collect(Kinds()), func(next Kind) bool { return inner[k][next] == 0 })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	omp "github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -118,7 +119,8 @@ func checkOrder(p *Pass, s Site, lesser, greater omp.ClauseKind) {
 func companionBreach(s Site) breach {
 	d := s.Directive
 	for _, rule := range prerequisites {
-		if d.Name.Is(rule.on) && d.Has(rule.clause) && !d.Has(rule.with) && !d.HasOpaque() {
+		if d.Name.Is(rule.on) && d.Has(rule.clause) && !d.Has(rule.with) && !d.HasOpaque() &&
+			(rule.clause != omp.ClauseFail || !takesExtreme(s)) {
 			return breachAt(d.Clause(rule.clause).Span, "`%s` on `%s` needs `%s` beside it", rule.clause, d.Name, rule.with)
 		}
 	}
@@ -147,6 +149,13 @@ func companionBreach(s Site) breach {
 	return breach{}
 }
 
+// takesExtreme reports whether Fortran's atomic statement may use max or min, which compare without the clause.
+func takesExtreme(s Site) bool {
+	return s.fortran() && slices.ContainsFunc(s.Region.Body, func(stmt *host.Stmt) bool {
+		return hasWord(stmt.Tokens(), "max") || hasWord(stmt.Tokens(), "min")
+	})
+}
+
 // isRealHint reports whether the expression is surely a hint other than omp_sync_hint_none.
 func isRealHint(s Site, e *ast.Expr) bool {
 	if n, known := s.constant(e); known {
@@ -160,12 +169,15 @@ func isRealHint(s Site, e *ast.Expr) bool {
 	return false
 }
 
-// assumptionBreach finds a directive that is said to be both absent and there.
+// assumptionBreach finds a directive that is said to be both absent and there, or that can be neither.
 func assumptionBreach(d *ast.Directive) breach {
 	said := map[omp.Name]omp.ClauseKind{}
 	for c := range d.ClausesOf(omp.ClauseAbsent, omp.ClauseContains) {
 		for _, n := range c.Args {
 			if named, ok := n.(*ast.DirectiveName); ok {
+				if category := named.Name.Category(); category == omp.Declarative || category == omp.Informational || category == omp.Meta {
+					return breachAt(named.Span, "`%s` cannot list `%s`, which is not executed", c.Kind, named)
+				}
 				if earlier := said[named.Name]; earlier != 0 && earlier != c.Kind {
 					return breachAt(named.Span, "`%s` cannot be in both `absent` and `contains`", named)
 				}

@@ -79,6 +79,10 @@ func mistakeRules() []Rule {
 		{Code: "unused-ordered", Run: checkUnusedOrdered,
 			Summary: "a loop has an ordered clause but no ordered construct",
 			Doc:     "The clause alone orders nothing. Put what must run in order in an ordered construct."},
+		{Code: "idle-nowait", Run: eachSite(checkIdleNowait),
+			Summary: "a directive such as \"parallel for\" has nowait",
+			Doc: "The parallel region ends with a barrier all the same. Only OpenMP 6.0 allows the clause there, and " +
+				"GCC 16 and LLVM 22 reject it. Remove it."},
 		{Code: "late-set-num-threads", Run: checkLateThreadCount,
 			Summary: "omp_set_num_threads is called inside a parallel region",
 			Doc:     "The call sets the size only of regions nested in this one. Call it earlier, or use num_threads."},

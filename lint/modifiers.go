@@ -76,6 +76,9 @@ func checkModifiers(p *Pass, s Site, c *ast.Clause) {
 	if m := c.Modifier(omp.ModLinear); m != nil && m.Word != "val" && d.Lang == source.C && d.Name.Is(omp.DeclareSimd) {
 		p.Reportf(m.Span, "`%s` is for references, which C does not have", m.Word)
 	}
+	if m := c.Modifier(omp.ModAdjustOp); m != nil && m.Word == "need_device_addr" && d.Lang == source.C { // 9.6.2
+		p.Reportf(m.Span, "`%s` is for references, which C does not have", m.Word)
+	}
 	kind := c.ModifierWord(omp.ModTaskDependenceType)
 	for it := range c.Items() {
 		switch {

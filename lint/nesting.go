@@ -141,7 +141,7 @@ func deviceBreach(p *Pass, s Site, f *ast.Frame) (breach, enclosure) {
 	case target.frame == nil:
 	case runsOnAncestor(target.directive()):
 		return breachAt(d.NameSpan, "`%s` cannot stand in `target device(ancestor: 1)`, which may hold no construct", d.Name), target
-	case d.Name.First().Has(omp.DeviceAffecting) && !d.Name.Is(omp.Interop) && !runsOnAncestor(d):
+	case d.Name.First().Has(omp.DeviceAffecting) && !runsOnAncestor(d):
 		return breachAt(d.NameSpan, "`%s` cannot be used on a device, inside `target`", d.Name).tolerated(), target
 	}
 	return breach{}, enclosure{}

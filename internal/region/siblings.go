@@ -182,7 +182,7 @@ func (s *siblings) subject(i int, r *ast.Region) *host.Stmt {
 			return unit
 		}
 		return nil
-	case d.Name.Is(directives.DeclareTarget) && r.Stmt.Pragma.Form != source.DeclAttribute:
+	case d.Association() != directives.Declaration && r.Stmt.Pragma.Form != source.DeclAttribute:
 		return nil
 	}
 	for j := s.at[i].next; j < len(s.list); j = s.allowed(j+1, r.Stmt.Cond) {

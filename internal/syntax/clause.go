@@ -11,6 +11,9 @@ func (r *reader) clauses(tokens, unread run, n int) {
 	list := r.clauseList(n)
 	for len(tokens) > 0 {
 		if tokens[0].Text == "," && (len(tokens) > 1 || len(unread) > 0) {
+			if len(list) == 0 {
+				r.d.Spelling |= ast.LeadingComma
+			}
 			if tokens = tokens[1:]; len(tokens) == 0 {
 				break
 			}
@@ -64,7 +67,7 @@ func (r *reader) clause(c *ast.Clause, whole, rest run, first bool) {
 		r.errorf(codes.Syntax, whole[1:].span(), "`%s` takes no argument", c.Kind)
 		c.Args = r.one(badNode(inside))
 	case shape == directives.ShapeWhen, shape == directives.ShapeVariant, shape == directives.ShapeSelector:
-		r.selectingClause(c, shape, whole)
+		r.selectingClause(c, shape, r.withoutOwnName(c, shape, whole))
 	case shape == directives.ShapeAllocators:
 		r.allocators(c, usage, inside)
 	default:
@@ -114,7 +117,8 @@ func (r *reader) modified(c *ast.Clause, usage directives.Usage, inside run) {
 }
 
 func (r *reader) clauseArgs(c *ast.Clause, usage directives.Usage, args run) {
-	switch shape, _ := usage.Argument(); {
+	switch shape, optional := usage.Argument(); {
+	case optional && len(args) == 0 && len(c.Modifiers) > 0: // nowait(target:)
 	case c.Kind == directives.ClauseLinear:
 		c.Args = r.args(shape, usage, r.unwrap(c, usage, args))
 	case shape == directives.ShapeIteration && c.ModifierWord(directives.ModDependenceType) == "source":

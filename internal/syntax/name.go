@@ -23,6 +23,9 @@ func (r *reader) name(tokens run) (rest run, ok bool) {
 		if !k.In(r.lang) {
 			r.wrongLanguage(d.NameSpan, quote(name.String()))
 		}
+		if wordCounts[k] > 1 && name.IsCompound() && d.Spelling&ast.Underscores == 0 {
+			r.errorf(codes.Syntax, d.NameSpan, "`%s` needs underscores in a compound name; write `%s`", k, name)
+		}
 	}
 	if name.IsEnd() {
 		r.checkEnd()
@@ -71,20 +74,27 @@ func (r *reader) categorize(tokens run) (name directives.Name, written, rest run
 const maxNameWords = 32
 
 // spelling tells how a name's tokens depart from its canonical text.
-func (r *reader) spelling(written run) ast.Spelling {
-	name, letters := &r.d.Name, 0
+func (r *reader) spelling(written run) (spelling ast.Spelling) {
+	name, letters, pluses := &r.d.Name, 0, 0
 	for i := range written {
 		text := written[i].Text
 		if len(text) >= len("exit_data") && strings.IndexByte(text, '_') >= 0 && !name.Is(directives.TaskIteration) {
-			return ast.Underscores
+			spelling = ast.Underscores
+		} else if text == "+" {
+			pluses++
 		}
 		letters += len(text)
 	}
+	if pluses > 0 {
+		if spelling |= ast.Pluses; pluses < len(name.Leaves())-1 {
+			r.errorf(codes.Syntax, r.d.NameSpan, "a name with `+` between two leaves needs it between all of them")
+		}
+	}
 	// Fixed form has lost its blanks, but its spans still hold them.
-	if r.fortran && r.d.NameSpan.Len()-letters < gaps(name) && !written.fromMacro() {
+	if r.fortran && spelling == 0 && r.d.NameSpan.Len()-letters < gaps(name) && !written.fromMacro() {
 		return ast.NoBlanks
 	}
-	return 0
+	return spelling
 }
 
 // gaps counts the places between a name's words.

@@ -135,9 +135,6 @@ func (r *reader) arguments(tokens run) int {
 		d.Args = r.one(badNode(inside))
 		return len(written)
 	}
-	if d.Name.Is(directives.DeclareSimd) && !r.fortran {
-		r.wrongLanguage(written.span(), "a name after `declare simd`")
-	}
 	d.Args = r.args(shape, directives.Usage{}, inside)
 	return len(written)
 }

@@ -49,6 +49,25 @@ func (r *reader) selectingClause(c *ast.Clause, shape directives.Shape, whole ru
 	}
 }
 
+// withoutOwnName reads the directive-name modifier that a selecting clause may start with, and returns the
+// clause's other tokens.
+func (r *reader) withoutOwnName(c *ast.Clause, shape directives.Shape, whole run) run {
+	inside, separator := whole[2:len(whole)-1], ":"
+	if len(inside) < 2 || inside[1].Text == "=" {
+		return whole
+	}
+	if shape == directives.ShapeWhen {
+		separator = ","
+	}
+	name, written, rest := r.categorize(inside)
+	if name != r.d.Name || !rest.startsWith(separator) {
+		return whole
+	}
+	span := written.span()
+	c.Modifiers = []*ast.Modifier{{Span: span, Kind: directives.ModDirectiveName, Args: r.one(&ast.DirectiveName{Span: span, Name: name})}}
+	return slices.Clip(slices.Concat(whole[:2], rest[1:], whole[len(whole)-1:]))
+}
+
 // wantedInSelector words what the grammar wanted at a token of a clause.
 func wantedInSelector(clause run, fault int) string {
 	depth := 0
