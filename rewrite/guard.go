@@ -9,6 +9,7 @@ import (
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/resolve"
+	"github.com/ompfront/ompfront/source"
 )
 
 // branchesOf returns the chain for one answer.
@@ -24,7 +25,7 @@ func (w *lowerer) branchesOf(s *resolve.Site) ([]branch, error) {
 	}
 	var branches []branch
 	for _, c := range s.Candidates {
-		b := branch{whens: []int{c.When}, guard: c.Guard, constant: c.Constant}
+		b := branch{whens: []int{c.When}, guard: c.Guard, constant: c.Constant && isTemplateConstant(r, c.When)}
 		if c.TargetDevice != "" {
 			test, err := w.deviceTest(r, deviceSet(r, c.When))
 			if err != nil {
@@ -56,6 +57,32 @@ func (w *lowerer) branchesOf(s *resolve.Site) ([]branch, error) {
 		err = w.checkGuards(s, branches)
 	}
 	return branches, err
+}
+
+func conditionOf(r *ast.Region, when int) *ast.Expr {
+	return r.Variants[when-1].Clause.Selector().Set(directives.SetUser).Trait(directives.TraitCondition).Expr()
+}
+
+// needsMacro reports whether a clause's condition names what is taken for an unseen macro.
+func needsMacro(r *ast.Region, when int) bool {
+	return slices.ContainsFunc(r.Eval(conditionOf(r, when)).Needs, func(name string) bool {
+		return name == strings.ToUpper(name) && slices.Equal(namesIn(name), []string{name}) && r.Stmt.Scope.Lookup(name, r.Stmt.Span.Start) == nil
+	})
+}
+
+// isTemplateConstant reports whether "if constexpr" can test a clause's condition. A function that it calls need
+// not be constexpr.
+func isTemplateConstant(r *ast.Region, when int) bool {
+	x := conditionOf(r, when)
+	if r.Eval(x).Kind != host.Dependent {
+		return false
+	}
+	for i, t := range x.Tokens[1:] {
+		if before := x.Tokens[i]; t.Text == "(" && (before.Text == ">" || before.Kind == source.Ident && !oneOf(before.Text, "sizeof", "alignof")) {
+			return false
+		}
+	}
+	return true
 }
 
 // variant returns a variant's words as written. In Fortran, nowait and copyprivate move to the end directive

@@ -263,9 +263,12 @@ func (w *lowerer) checkFaults(readings []*ast.Region, answers []*resolve.Site) e
 	return nil
 }
 
-// waits reports whether a site needs more than a later run can tell: traits, macros, or the list of devices.
+// waits reports whether a site needs more than a compiler or a run can tell: traits, macros, or the list of devices.
 func (w *lowerer) waits(s *resolve.Site) bool {
-	if s.Status == resolve.Deferred {
+	switch {
+	case s.Status == resolve.Deferred && s.Guarded:
+		return slices.ContainsFunc(s.Candidates, func(c resolve.Candidate) bool { return c.Constant && needsMacro(s.Region, c.When) })
+	case s.Status == resolve.Deferred:
 		return !w.needsOnlyTemplate(s)
 	}
 	return len(w.build.Targets) == 0 && slices.ContainsFunc(s.Candidates, func(c resolve.Candidate) bool {
