@@ -40,6 +40,7 @@ func Build(ctx context.Context, code *host.File, found source.Diagnostics, opts 
 	}
 	b.tie(code.Stmts, 0)
 	b.settleLoose()
+	b.renameTogether()
 	var pruner *prune.Pruner
 	f := ast.NewFile(code, b.regions, func(r *ast.Region) {
 		if r.Directive.Category() != directives.Meta {
