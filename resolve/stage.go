@@ -232,7 +232,7 @@ func (s *Site) trace(logger *slog.Logger, message string, more ...slog.Attr) {
 		}
 		more = []slog.Attr{
 			slog.Any("context", s.Context), slog.String("status", s.Status.String()),
-			slog.Any("candidates", candidates), slog.Any("needs", s.Needs),
+			slog.String("candidates", strings.Join(candidates, "; ")), slog.Any("needs", s.Needs),
 		}
 	}
 	logger.LogAttrs(context.Background(), slog.LevelDebug, message, append(attrs, more...)...)

@@ -41,7 +41,9 @@ func (f buildFlags) build(targets *resolve.Catalog, cfg *config.Config) (b resol
 		if err != nil {
 			return b, blame(err)
 		}
-		b.Targets = append(b.Targets, t)
+		if !slices.ContainsFunc(b.Images(), func(image *resolve.Target) bool { return image.Name == t.Name }) {
+			b.Targets = append(b.Targets, t) // the host's name a second time is an image for the host's processor
+		}
 	}
 	names, blame = from("vendor", "vendor", []string{f.Vendor}, []string{cfg.Build.Vendor})
 	if b.Vendor, err = vendorOf(names[0]); err != nil {

@@ -44,7 +44,7 @@ func (u *unit) save(after *source.File) error {
 
 // showDiff writes the change to the unit's output as a unified diff, which "patch -p1" takes.
 func (a *app) showDiff(u *unit, after *source.File) {
-	name := filepath.ToSlash(u.name)
+	name := strings.TrimPrefix(filepath.ToSlash(u.name), "/")
 	a.showSource(u, udiff.Unified("a/"+name, "b/"+name, u.file.Source.Text(), after.Text()))
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ompfront/ompfront/internal/compiledb"
 	"github.com/ompfront/ompfront/internal/config"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/source"
 )
@@ -42,6 +43,11 @@ func newInputs(flags *inputFlags) (*inputs, error) {
 	for _, pattern := range flags.Exclude {
 		if !doublestar.ValidatePattern(filepath.ToSlash(pattern)) {
 			return nil, fmt.Errorf("--exclude %s: a bracket or brace is not closed", pattern)
+		}
+	}
+	for _, macro := range slices.Concat(flags.Define, flags.Undefine) {
+		if tokens := scan.Tokens(nil, macroName(macro), 0, source.C); len(tokens) != 1 || tokens[0].Kind != source.Ident {
+			return nil, fmt.Errorf("-D and -U want the name of a macro, found %q", macro)
 		}
 	}
 	if n := flags.FixedLineLength; n != 0 && n < 72 {
@@ -121,11 +127,13 @@ func (in *inputs) settle(u *unit) error {
 // addMacros adds settings that overrule those so far. The parser lets any -U win, so a later -D must lift it.
 func addMacros(o *parser.Options, defines, undefines []string) {
 	for _, define := range defines {
-		name := define[:strings.IndexAny(define+"=", "(=")]
+		name := macroName(define)
 		o.Undefines = slices.DeleteFunc(o.Undefines, func(undefined string) bool { return undefined == name })
 	}
 	o.Defines, o.Undefines = append(o.Defines, defines...), append(o.Undefines, undefines...)
 }
+
+func macroName(define string) string { return define[:strings.IndexAny(define+"=", "(=")] }
 
 // database loads a compilation database once, whether a flag or the configuration names it.
 func (in *inputs) database(name string, cfg *config.Config) (*compiledb.DB, error) {

@@ -96,7 +96,8 @@ func (r *resolver) options(p *project) (o resolve.Options, err error) {
 			return o, fmt.Errorf("--device: %w", err)
 		}
 	case r.policy == resolve.OffloadDisabled:
-	case r.policy == resolve.OffloadMandatory && r.Offload != "" && len(p.build.Images()) == 0: // No device would help.
+	case r.policy == resolve.OffloadMandatory && (r.Offload != "" || len(p.build.Targets) > 0) && len(p.build.Images()) == 0:
+		// No device would help. The environment alone does not stop a call that names no build.
 	default:
 		return o, nil
 	}
@@ -162,7 +163,7 @@ func (r *resolver) file(u *unit) error {
 		return nil //nolint:nilerr // It is reported in the files' order.
 	}
 	r.app.showErrors(u, u.file.Diagnostics)
-	early := resolve.Options{Build: resolve.Build{Requires: o.Requires, TargetTrait: o.TargetTrait}, Logger: o.Logger}
+	early := resolve.Options{Build: resolve.Build{Requires: o.Requires, TargetTrait: o.TargetTrait}}
 	sites, cancelled := resolve.FileContext(r.app.ctx, u.file, early)
 	return cmp.Or(cancelled, r.write(&out, sites, o))
 }

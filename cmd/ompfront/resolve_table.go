@@ -60,9 +60,13 @@ func writeTable(w io.Writer, rows []siteRow, build resolve.Build, bold func(stri
 			fmt.Fprintln(w)
 		}
 	}
+	said := map[string]bool{}
 	for _, row := range rows {
 		for _, note := range row.site.Notes {
-			writeWrapped(w, fmt.Sprintf("note: line %d: ", row.site.Position.Line), note)
+			if label := fmt.Sprintf("note: line %d: ", row.site.Position.Line); !said[label+note] {
+				said[label+note] = true
+				writeWrapped(w, label, note)
+			}
 		}
 	}
 }
