@@ -24,6 +24,8 @@ func TestCgoPackage(t *testing.T) {
 	if out, err := exec.Command("go", "env", "CGO_ENABLED").Output(); err != nil || strings.TrimSpace(string(out)) != "1" {
 		t.Skip("loading a cgo package needs a C compiler")
 	}
+	// With -trimpath, the build cache may hand out cgo's output for another copy of this folder.
+	t.Setenv("GOFLAGS", "-trimpath=false")
 	analysistest.Run(t, analysistest.TestData(), cgolint.Analyzer, "withcgo")
 }
 

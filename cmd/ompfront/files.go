@@ -90,11 +90,14 @@ func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 	seen := map[string]bool{}
 	w := walker{excluded: in.excluded, yield: func(f found) bool {
 		if len(in.flags.Paths) > 1 { // arguments may overlap, and a file must not be rewritten twice at once
-			abs := in.disk.abs(f.name)
-			if seen[abs] {
+			name, err := realPath(f.name)
+			if err != nil {
+				name = f.name
+			}
+			if seen[name] {
 				return true
 			}
-			seen[abs] = true
+			seen[name] = true
 		}
 		u := &unit{found: f, stdin: f.named && f.name == "-", loader: in.loader, done: make(chan struct{})}
 		if u.stdin {

@@ -41,8 +41,11 @@ func run(a *app, args []string) int {
 	exited := false
 	parser := kong.Must(&cli{}, kong.Name("ompfront"), kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { exited = true }),
 		kong.Description("Reads OpenMP in C, C++ and Fortran, with no compiler and no build."))
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case len(args) == 1 && args[0] == "--version":
+		args = []string{"version"}
 	}
 	call, err := parser.Parse(args)
 	switch {

@@ -58,6 +58,9 @@ func TestWalkFollowsLinksOnce(t *testing.T) {
 	if !strings.Contains(stderr, "src/sub/up: the link leads back") || !strings.Contains(stderr, "src/self: ") {
 		t.Errorf("the loops are not named in %q", stderr)
 	}
+	if stdout, _, _ := call(t, "parse", "src/alias.c", "src/a.c"); listed(stdout) != "src/alias.c" {
+		t.Errorf("one file under two names is listed as %q", listed(stdout))
+	}
 }
 
 func TestUnreadableFilesDoNotStopTheRest(t *testing.T) {

@@ -174,6 +174,12 @@ func (b *builder) reportLoose(r, stray *ast.Region) {
 		severity = source.Warning
 	}
 	switch {
+	case b.marksOneFunction(r):
+		r.Subject, r.Body = r.Body.First(), r.Body[:slices.Index(r.Body, r.Body.First())+1]
+		if r.Directive.Spelling&ast.Underscores == 0 && b.opts.Std == 0 {
+			b.report(r, r.Directive.NameSpan, source.Warning, codes.MissingEnd,
+				"`%s` has no `%s`, which only OpenMP 6.0 allows; it then marks just the next function", name, name.End())
+		}
 	case name.IsEnd() && stray != nil: // reported with its opener
 	case name.IsEnd():
 		b.report(r, r.Directive.NameSpan, severity, codes.UnmatchedEnd, "`%s` ends nothing: %s", name, whereEndBelongs(r.Directive))
@@ -183,6 +189,13 @@ func (b *builder) reportLoose(r, stray *ast.Region) {
 	default:
 		b.report(r, r.Directive.NameSpan, severity, codes.MissingEnd, "`%s` has no `%s`", name, name.End())
 	}
+}
+
+// marksOneFunction reports whether a directive with no end can be OpenMP 6.0's declare target before a function (9.9.1).
+func (b *builder) marksOneFunction(r *ast.Region) bool {
+	next := r.Body.First()
+	return r.Directive.Name.Is(directives.DeclareTarget) && (b.opts.Std == 0 || b.opts.Std >= directives.V6_0) && next != nil &&
+		(next.Kind == host.Function || len(next.Decls) == 1 && next.Decls[0].Kind == host.FuncName)
 }
 
 func whereEndBelongs(end *ast.Directive) string {
