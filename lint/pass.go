@@ -9,6 +9,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -34,6 +35,11 @@ type Site struct {
 
 // Context returns the context that [Check] was given, which a slow rule should watch.
 func (p *Pass) Context() context.Context { return p.ctx }
+
+// Nearest returns the first candidate that word is a likely misspelling of, or "". Letter case counts.
+func Nearest(word string, candidates iter.Seq[string]) string {
+	return suggest.Nearest(word, candidates)
+}
 
 // Sites yields the file's sites in source order: all of them or, given kinds, those that have one as a leaf.
 // End directives and directives with a syntax error are left out. It stops early if the check is cancelled.

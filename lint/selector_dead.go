@@ -9,7 +9,6 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/resolve"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
@@ -288,7 +287,7 @@ var meantNames = map[directives.Trait]map[string]string{
 
 func adviceOnName(p *Pass, trait directives.Trait, name string, known []string) string {
 	lower := strings.ToLower(name)
-	near := cmp.Or(meantNames[trait][lower], suggest.Nearest(lower, slices.Values(known)))
+	near := cmp.Or(meantNames[trait][lower], Nearest(lower, slices.Values(known)))
 	switch {
 	case slices.Contains(known, lower):
 		return "; did you mean `" + lower + "`?"

@@ -7,7 +7,6 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	omp "github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/suggest"
 )
 
 // checkDeclared finds list items that name nothing.
@@ -43,7 +42,7 @@ func nearLocal(p *Pass, stmt *host.Stmt, name string) string {
 	if *left--; *left < 0 {
 		return ""
 	}
-	return suggest.Nearest(name, func(yield func(string) bool) {
+	return Nearest(name, func(yield func(string) bool) {
 		for scope := stmt.Scope; scope != nil && scope.Func != nil; scope = scope.Outer {
 			for _, d := range scope.Decls {
 				if d.IsVariable() && d.Name != name && !yield(d.Name) {
