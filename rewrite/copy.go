@@ -101,7 +101,7 @@ func (w *lowerer) checkStatements(r *ast.Region) error {
 			}
 		}
 		switch word := firstWord(s); {
-		case s.Partial:
+		case s.Partial, s.Span.End == inside.End && w.mayGoOn(s, r):
 			return refuse(s.Span, "its statement must be copied, and #if lines or macros hide where that ends")
 		case s.Kind != host.Declaration && w.fortran == nil && slices.ContainsFunc(w.expanded(s), makesStatic):
 			return refuse(s.Span, "its statement must be copied, and each copy would have its own static variable from a macro")
@@ -112,6 +112,12 @@ func (w *lowerer) checkStatements(r *ast.Region) error {
 		}
 	}
 	return nil
+}
+
+// mayGoOn reports whether a region ends in an unseen C macro that may be the head of the statement after it.
+func (e *editor) mayGoOn(s *host.Stmt, r *ast.Region) bool {
+	return e.fortran == nil && s.Kind == host.Opaque && !oneOf(e.slice(s.Span.End-1, s.Span.End), ";", "}") &&
+		len(r.Ends) == 0 && e.nextStatement(r.Body[len(r.Body)-1]) != nil
 }
 
 func makesStatic(t source.Token) bool {

@@ -16,7 +16,7 @@ var ErrChanged = errors.New("it changed since it was read")
 
 // Replace makes the file at path, which held before when it was read, hold after. It writes a new file beside
 // the one that any links lead to, with the same mode and, where allowed, the same owner, and renames that over
-// it. A file that would not change is not touched.
+// it. A file that would not change is not touched. The error does not name the file.
 func Replace(path string, before, after []byte) error {
 	return replace(path, before, after, (*os.File).Write)
 }
@@ -32,7 +32,7 @@ func replace(path string, before, after []byte, write writeFunc) error {
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause
 		}
-		return fmt.Errorf("%s is left as it was: %w", path, err)
+		return fmt.Errorf("left as it was: %w", err)
 	}
 	return nil
 }

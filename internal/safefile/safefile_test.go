@@ -102,8 +102,8 @@ func TestFullDisk(t *testing.T) {
 		}
 		return n, &fs.PathError{Op: "write", Path: f.Name(), Err: full}
 	})
-	if !errors.Is(err, full) || !strings.HasPrefix(err.Error(), path) || strings.Contains(err.Error(), ".tmp") {
-		t.Errorf("error %q, want the file's name and the cause", err)
+	if !errors.Is(err, full) || strings.Contains(err.Error(), ".tmp") {
+		t.Errorf("error %q, want the cause and no temporary name", err)
 	}
 	wantAlone(t, path, before)
 }
