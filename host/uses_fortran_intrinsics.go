@@ -16,7 +16,7 @@ const (
 
 const (
 	inquiryFunctions = `allocated associated bit_size c_sizeof coshape digits epsilon extends_type_of huge is_contiguous
-		kind lbound lcobound len maxexponent minexponent new_line precision present radix range rank same_type_as shape
+		kind lbound lcobound len loc maxexponent minexponent new_line precision present radix range rank same_type_as shape
 		size sizeof storage_size tiny ubound ucobound`
 
 	readingFunctions = `abs achar acos acosd acosh acospi adjustl adjustr aimag aint all anint any asin asind asinh asinpi

@@ -21,7 +21,7 @@ func checkUnlisted(p *Pass) {
 		for _, v := range s.environment(site).Variables {
 			status, wanted := s.unlisted(v)
 			i := slices.IndexFunc(v.Uses, isReference)
-			if wanted == "" || i < 0 || status.Doubt != sharing.Sure || s.isFolded(v.Decl) {
+			if wanted == "" || i < 0 || status.Doubt != sharing.Sure || s.isFolded(v.Decl) || s.servesOldCompilers(site, v) {
 				continue
 			}
 			p.Report(source.Diagnostic{
@@ -45,6 +45,33 @@ func (s *study) unlisted(v *sharing.Variable) (status sharing.Status, wanted str
 		return v.Status, "a data-sharing clause"
 	}
 	return status, ""
+}
+
+// servesOldCompilers reports whether a constant is left out of one #if reading of a directive on purpose. Before
+// OpenMP 4.0, and in GCC before 9, a const variable was shared and could not be listed so, and programs that
+// support both rules choose their clauses by the compiler's version.
+func (s *study) servesOldCompilers(site Site, v *sharing.Variable) bool {
+	r := site.Region
+	if s.lang.IsFortran() || !v.Decl.Has(host.Const) || r.Stmt.Cond == nil {
+		return false
+	}
+	if containsAnyOf(r.Stmt.Cond.String(), []string{"__GNUC__", "_OPENMP <", "_OPENMP >"}) {
+		return true
+	}
+	type readings map[*host.Stmt]*host.Cond // of the first directive for each statement
+	type rivalled map[*host.Stmt]bool
+	return Memo(s.Pass, func(p *Pass) rivalled {
+		first, found := readings{}, rivalled{}
+		for other := range p.File.Regions() {
+			stmt := other.Body.First()
+			if cond, seen := first[stmt]; !seen {
+				first[stmt] = other.Stmt.Cond
+			} else if cond.Excludes(other.Stmt.Cond) {
+				found[stmt] = true
+			}
+		}
+		return found
+	})[r.Body.First()]
 }
 
 // unlistedSeverity is a warning for a variable that only the bounds of a Fortran directive's own loops use. The

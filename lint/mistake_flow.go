@@ -22,6 +22,7 @@ type flow struct {
 	// asksThread says that the construct looks at a thread's or team's number.
 	asksThread bool
 	firstMacro *host.Stmt // the first statement that may be an unseen macro
+	enabler    string     // the flag in the construct's "if (flag)", folded
 }
 
 // standing is how one statement is reached.
@@ -49,6 +50,9 @@ func (s *study) flowOf(site Site) *flow {
 		if name := s.fold(v.Name); f.variables[name] == nil || !v.Local {
 			f.variables[name], f.perThread[name] = v, v.Attribute == sharing.Threadprivate
 		}
+	}
+	if test := site.Directive.Clause(directives.ClauseIf).Expr(); test != nil && len(test.Tokens) == 1 {
+		f.enabler = s.fold(test.Tokens[0].Text)
 	}
 	var start standing
 	if site.Directive.Category() == directives.Looping {
@@ -154,6 +158,7 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 		tokens := branch.Tokens()
 		asks := f.namesThread(tokens)
 		f.asksThread = f.asksThread || asks
+		asks = asks || admitsOne(tokens) || f.repeatsIfClause(tokens)
 		picksOne, leavesOne := f.picks(tokens, at)
 		f.at[branch] = rest
 		if branch == s.Body[0] {
@@ -171,6 +176,12 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 		}
 	}
 	return at
+}
+
+// repeatsIfClause reports whether a test asks about the flag that makes the construct parallel, so that one of its
+// branches runs on a single thread.
+func (f *flow) repeatsIfClause(tokens []source.Token) bool {
+	return f.enabler != "" && slices.ContainsFunc(tokens, func(t source.Token) bool { return f.fold(t.Text) == f.enabler })
 }
 
 // endsInJump reports whether a branch, which may be nil, ends by skipping what follows it.
@@ -199,12 +210,25 @@ func (f *flow) derive(s *host.Stmt) {
 // threadWords has parts of the names that programs give to a thread's or team's number, without underscores.
 var threadWords = []string{"threadnum", "threadid", "teamnum", "threadindex", "threadrank", "mythread", "ithread", "master"}
 
+// exclusionWords has parts of the names in a test that lets only one thread pass, or holds only outside a team.
+var exclusionWords = []string{"testandset", "compareexchange", "compareandswap", "inparallel", "isroot", "ismain"}
+
+// admitsOne reports whether a test's names say that one thread at most passes it or fails it.
+func admitsOne(tokens []source.Token) bool {
+	return slices.ContainsFunc(tokens, func(t source.Token) bool {
+		return t.Kind == source.Ident && containsAnyOf(squeezed(t.Text), exclusionWords)
+	})
+}
+
+// squeezed returns a name in lower case and without underscores.
+func squeezed(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
+
 func (f *flow) namesThread(tokens []source.Token) bool {
 	return slices.ContainsFunc(tokens, func(t source.Token) bool {
 		if t.Kind != source.Ident {
 			return false
 		}
-		name := strings.ReplaceAll(strings.ToLower(t.Text), "_", "")
+		name := squeezed(t.Text)
 		v := f.variables[f.fold(t.Text)]
 		isCounter := v != nil && v.How == sharing.Predetermined && len(v.Uses) > 0 && v.Uses[0].Stmt.IsLoop()
 		return f.perThread[f.fold(t.Text)] || name == "tid" && !isCounter || containsAnyOf(name, threadWords)

@@ -119,12 +119,16 @@ func isLikely(site Site, v *sharing.Variable) bool {
 	return v.Doubt == sharing.Sure || v.Doubt == sharing.UnseenCaller
 }
 
-// atomicWords has parts of the names of types whose objects threads may update at once.
-var atomicWords = []string{"atomic", "reducer", "combinable"}
+// atomicWords has parts of the names of types whose objects threads may update at once, and of the macros
+// that give each thread its own.
+var atomicWords = []string{"atomic", "reducer", "combinable", "concurrent", "thread_local", "threadlocal", "_tls"}
 
 // isAtomicType reports whether a declaration, or that of its type, has one of the atomicWords.
 func (s *study) isAtomicType(d *host.Decl) bool {
 	const aliasesFollowed = 4
+	if s.lang == source.CPP && d.Has(host.Reference) && d.Kind == host.Variable && d.Type == host.UnknownType && s.mentions("atomic<") {
+		return true // as in "auto &count = stats.count"
+	}
 	for range aliasesFollowed {
 		if d == nil || d.Stmt == nil || s.lang.IsFortran() {
 			break

@@ -80,17 +80,25 @@ func (s *study) copyIn(site Site, v *sharing.Variable) (sharing.Status, bool) {
 		slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&host.Write != 0 && !u.Unsure })
 }
 
+// readNext returns the first use of a variable after a site, if that surely reads it and can follow the site.
+func (s *study) readNext(site Site, d *host.Decl) (sharing.Use, bool) {
+	uses := s.usesOf(site.Region.Func(), d)
+	end := site.Region.Span().End
+	i := sort.Search(len(uses), func(i int) bool { return uses[i].Stmt.Span.Start >= end })
+	if i == len(uses) {
+		return sharing.Use{}, false
+	}
+	next := uses[i]
+	return next, next.Access&(host.Read|host.Escape) == host.Read && !next.Unsure && s.follows(next.Stmt, site.Region)
+}
+
 // readAfter returns the read after a site that was surely meant to see what the site wrote: either the site
 // has no other use for the value, or the variable has no other value.
 func (s *study) readAfter(site Site, v *sharing.Variable) (sharing.Use, bool) {
 	span := site.Region.Span()
 	uses := s.usesOf(site.Region.Func(), v.Decl)
-	i := sort.Search(len(uses), func(i int) bool { return uses[i].Stmt.Span.Start >= span.End })
-	if i == len(uses) {
-		return sharing.Use{}, false
-	}
-	next := uses[i]
-	if next.Access&(host.Read|host.Escape) != host.Read || next.Unsure || !s.follows(next.Stmt, site.Region) {
+	next, ok := s.readNext(site, v.Decl)
+	if !ok {
 		return next, false
 	}
 	updates := updatingStatements(v)

@@ -106,7 +106,7 @@ func (s *study) calls(list host.Stmts, test func(name string) bool) bool {
 // hasCommonBounds reports whether a loop has the same iterations on every thread.
 func (f *flow) hasCommonBounds(loop *host.Stmt) bool {
 	head := loop.Loop()
-	if loop.Kind == host.For && (len(head.Lower) == 0 || len(head.Upper) == 0 || !head.Steps) {
+	if loop.Kind == host.For && (len(head.Lower) == 0 || len(head.Upper) == 0 || !head.Steps) || startsUnseen(loop) {
 		return false
 	}
 	for _, bound := range [...][]source.Token{head.Lower, head.Upper, head.Stride} {
@@ -115,12 +115,34 @@ func (f *flow) hasCommonBounds(loop *host.Stmt) bool {
 		}
 		for _, use := range loop.UsesIn(bound) {
 			v := f.variables[f.fold(use.Name)]
-			if v != nil && v.Attribute.IsPrivate() && (v.Attribute != sharing.Firstprivate || isWritten(v)) {
+			inner := use.Decl != nil && use.Decl.IsVariable() && (v == nil || v.Decl != use.Decl) // a nested construct's or block's
+			if inner && use.Access&host.Unevaluated == 0 ||
+				v != nil && v.Attribute.IsPrivate() && (v.Attribute != sharing.Firstprivate || isWritten(v)) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// startsUnseen reports whether code that is not seen, and may know the thread, says where a loop starts: a call, or
+// a variable of a header or a module, which may be threadprivate.
+func startsUnseen(loop *host.Stmt) bool {
+	start := loop.Loop().Lower
+	if loop.Kind == host.RangeFor {
+		start = loop.Loop().Upper
+	}
+	if len(start) == 0 {
+		return false
+	}
+	for i, t := range start[1:] {
+		if t.Text == "(" && !loop.Lang().IsFortran() && start[i].Kind == source.Ident && !strings.HasSuffix(start[i].Text, "begin") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(loop.UsesIn(start), func(u host.Use) bool {
+		return u.Access&host.Called == 0 && (u.Decl == nil || u.Decl.Kind == host.Imported)
+	})
 }
 
 // repeatsWork reports whether a loop that every thread runs does what is meant to be done once: it is divided

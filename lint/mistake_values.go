@@ -36,7 +36,7 @@ func checkPrivateReads(p *Pass) {
 // readFirst returns the first of a variable's uses if that surely reads a value which nothing has set. With
 // pointee, the value is what a pointer points to.
 func (s *study) readFirst(site Site, v *sharing.Variable, uses []sharing.Use, pointee bool) (sharing.Use, bool) {
-	i := slices.IndexFunc(uses, func(u sharing.Use) bool { return u.Access&host.Unevaluated == 0 })
+	i := slices.IndexFunc(uses, func(u sharing.Use) bool { return u.Access&host.Unevaluated == 0 && !s.isDiscarded(u) })
 	if i < 0 {
 		return sharing.Use{}, false
 	}
@@ -62,7 +62,22 @@ func (s *study) readFirst(site Site, v *sharing.Variable, uses []sharing.Use, po
 	setLater := slices.ContainsFunc(uses[i+1:], func(u sharing.Use) bool {
 		return u.Access&(host.Write|host.Escape) != 0 && !updates[u.Stmt]
 	})
-	return first, !setLater || !at.conditional && !at.apart && !hasShortCut(first.Stmt) && !inInnerLoop(first.Stmt, v, site)
+	return first, !setLater || !at.conditional && !at.apart && !hasShortCut(first.Stmt) && !inInnerLoop(first.Stmt, v, site) &&
+		!isInStep(first)
+}
+
+// isDiscarded reports whether a use is "(void)x", which only quiets a compiler.
+func (s *study) isDiscarded(use sharing.Use) bool {
+	if s.lang.IsFortran() || use.Clause != nil {
+		return false
+	}
+	tokens, i := s.tokensAt(use.Stmt, use.Span)
+	return i > 0 && tokens[0].Text == "(" && tokens[1].Text == "void" && !use.Part && len(tokens) <= len("(v)(x)")
+}
+
+// isInStep reports whether a use stands in the last part of a C loop's head, which runs after the body.
+func isInStep(use sharing.Use) bool {
+	return use.Stmt.Kind == host.For && source.SpanOf(use.Stmt.Loop().Step).Contains(use.Span)
 }
 
 // readsElement reports whether a subscripted use of a C array surely reads a value, and is not a row's address.

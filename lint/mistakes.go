@@ -11,7 +11,8 @@ func mistakeRules() []Rule {
 			Doc: "Under default(none) or defaultmap(none), each variable that the construct uses needs a clause, unless " +
 				"its attribute is predetermined. So does a C or C++ global under default(private) or " +
 				"default(firstprivate). A name whose declaration is not seen is not reported. One that only the bounds of " +
-				"a Fortran directive's own loop use gets a warning, since gfortran accepts that."},
+				"a Fortran directive's own loop use gets a warning, since gfortran accepts that. A const variable is not " +
+				"reported where #if lines choose the clauses, since GCC before 9 forbids listing it as shared."},
 		{Code: "use-default-none", Severity: source.Note, Optional: true, Run: checkDefaultNone,
 			Summary: "a parallel, teams or task construct has no default(none)",
 			Doc:     "With default(none) the compiler rejects each variable whose attribute nobody chose."},
@@ -40,6 +41,18 @@ func mistakeRules() []Rule {
 			Summary: "threads set a shared flag without atomic",
 			Doc: "Threads store the same value, or store one only now and then, as in \"if (bad) ok = 0\". That is a " +
 				"data race, but one that seldom changes a result. Use atomic write or a reduction."},
+		{Code: "shared-element", Run: checkSharedElements,
+			Summary: "threads race on the elements of an array, or on a container",
+			Doc: "Three forms are found: an update whose subscripts do not depend on the divided loop, as in " +
+				"\"sum[0] += a[i]\"; a statement that reads the neighbouring iteration's element, as in " +
+				"\"a[i] = a[i-1] + 1\"; and push_back or insert on a shared standard container."},
+		{Code: "wrong-reduction-operator", Run: checkReductionOperators,
+			Summary: "a reduction names another operator than the loop uses",
+			Doc: "The clause's operator sets each copy's first value and combines the copies, so reduction(+: p) " +
+				"around \"p *= a[i]\" leaves p as it was."},
+		{Code: "missing-taskwait", Run: checkMissingTaskwait,
+			Summary: "a task's result is read before the task must have run",
+			Doc:     "A task may be put off until a taskwait, a barrier or the end of a taskgroup."},
 		{Code: "private-read-first", Run: checkPrivateReads,
 			Summary: "a private variable is read before it is set",
 			Doc:     "A private copy starts without a value. With firstprivate it starts with that of the original."},
@@ -51,6 +64,10 @@ func mistakeRules() []Rule {
 			Summary: "data mapped with \"from\" is read before it is set",
 			Doc: "map(from:) copies nothing to the device, so the data has no value there. The mistake is hidden " +
 				"where the region runs on the host. Use tofrom."},
+		{Code: "map-to-result-lost", Run: checkMapWrites,
+			Summary: "data mapped with \"to\" is set on the device and then read on the host",
+			Doc: "map(to:) copies nothing back, so the host keeps the old value. The mistake is hidden where the region " +
+				"runs on the host. Use tofrom."},
 		{Code: "map-pointer-only", Run: checkMappedPointers,
 			Summary: "a pointer is mapped without what it points to",
 			Doc:     "map(p) copies the host's address, which the device cannot follow. Map an array section: p[0:n]."},

@@ -45,6 +45,9 @@ func (b *builder) checkBody(r *ast.Region) {
 func (b *builder) faultOf(r *ast.Region, d *ast.Directive) *fault {
 	loops := d.Association() == directives.LoopNest
 	switch first := r.Body.First(); {
+	case isLostClause(first, d):
+		return &fault{source.Error, codes.MissingContinuation,
+			fmt.Sprintf("a clause stands on the line after `%s`, whose own line does not end with a backslash", d.Name), first}
 	case len(r.Body) > 0 && loops:
 		return b.loopFault(r, d)
 	case len(r.Body) > 0:
@@ -63,13 +66,22 @@ func (b *builder) faultOf(r *ast.Region, d *ast.Directive) *fault {
 	return &fault{source.Error, codes.MissingStatement, fmt.Sprintf("`%s` needs a statement, but none follows", d.Name), nil}
 }
 
+// isLostClause reports whether what looks like a macro after a C directive is one of its clauses.
+func isLostClause(s *host.Stmt, d *ast.Directive) bool {
+	if s == nil || s.Kind != host.Opaque || d.Lang.IsFortran() {
+		return false
+	}
+	tokens, macros := s.Tokens(), s.Scope.File.Macros
+	return len(tokens) > 0 && d.Name.Allows(directives.LookupClause(tokens[0].Text)) && (macros == nil || !macros.Has(tokens[0].Text))
+}
+
 // loopFault checks that the body is a nest of counted loops, as deep as the directive asks.
 func (b *builder) loopFault(r *ast.Region, d *ast.Directive) *fault {
 	for _, s := range r.Body {
 		if s.Kind == host.Directive {
 			inner := b.byStmt[s].Directive
 			switch {
-			case isUnknown(inner), transforms(inner), inner.Category() == directives.Meta:
+			case isUnknown(inner), transforms(inner), inner.Category() == directives.Meta && !isAlwaysConstruct(b.byStmt[s]):
 				return nil // the loops are not those of the text
 			case !isTransparent(inner) && !inner.Name.IsEnd() && related(s.Cond, r.Stmt.Cond):
 				return notLoop(r, d, s, "the directive `"+inner.Name.String()+"`")
@@ -90,6 +102,13 @@ func (b *builder) loopFault(r *ast.Region, d *ast.Directive) *fault {
 		}
 	}
 	return b.depthFault(r, d)
+}
+
+// isAlwaysConstruct reports whether each variant that a metadirective can become is a construct, and so no loop.
+func isAlwaysConstruct(r *ast.Region) bool {
+	return !slices.ContainsFunc(r.Variants, func(v ast.Variant) bool {
+		return v.Directive == nil || isUnknown(v.Directive) || isTransparent(v.Directive)
+	})
 }
 
 func notLoop(r *ast.Region, d *ast.Directive, s *host.Stmt, what string) *fault {

@@ -53,7 +53,7 @@ func (r *reader) unknown(ts run, u unknownWord) ast.Node {
 		return extensionNode(ts)
 	}
 	near := suggest.Nearest(r.folded(t.Text), u.known)
-	if near == "" && r.mayBeMacro(ts) {
+	if near == "" && r.mayBeMacro(ts) && !r.isShouted(ts, u) {
 		return opaqueNode(ts)
 	}
 	if near == "" {
@@ -69,6 +69,11 @@ func (r *reader) unknown(ts run, u unknownWord) ast.Node {
 		diagnostic.Message += "; expected " + oneOf(u.known)
 	}
 	return badNode(ts)
+}
+
+// isShouted reports whether a word of C is a directive's name in capitals, where no header could make it a macro.
+func (r *reader) isShouted(ts run, u unknownWord) bool {
+	return !r.blind && u.code == codes.UnknownDirective && slices.Contains(slices.Collect(u.known), strings.ToLower(ts[0].Text))
 }
 
 // guess returns the fix that puts a word in a token's place. It is not safe, since the word is only a guess.
@@ -110,6 +115,8 @@ func (r *reader) unknownDirective(tokens run) {
 		r.errorf(codes.UnknownDirective, tokens[:at+1].span(), "`%s` is only the start of a directive's name", prefix+word)
 	case r.lookupClause(word) != 0 && at == 0 && r.fortran:
 		r.errorf(codes.UnknownDirective, d.NameSpan, "`%s` is a clause, not a directive; is the line before not continued?", word)
+	case r.lookupClause(word) != 0 && at == 0 && len(tokens) > 1 && tokens[1].Text == "(" && !r.blind:
+		r.errorf(codes.UnknownDirective, d.NameSpan, "`%s` is a clause, not a directive; a backslash continues the line before, with no second `#pragma omp`", word)
 	case at == 0:
 		node = r.unknown(tokens, unknownWord{codes.UnknownDirective, "a directive", r.nextWords(""), false})
 	case !r.otherLoopWord(tokens[at:]):

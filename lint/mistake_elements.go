@@ -1,0 +1,239 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/sharing"
+	"github.com/ompfront/ompfront/source"
+)
+
+// checkSharedElements reports the races on arrays and containers that one statement shows.
+func checkSharedElements(p *Pass) {
+	reported := map[*host.Stmt]bool{}
+	for s, site := range studied(p, directives.Parallel, directives.Teams, directives.Taskloop) {
+		d := site.Directive
+		if !isConcurrent(site) || d.HasOpaque() || runsSerially(site.Region, d) {
+			continue
+		}
+		body := site.Region.Body.Span()
+		for stmt := range site.Region.Body.All() {
+			if stmt.Kind != host.Simple || reported[stmt] {
+				continue
+			}
+			if message := s.elementRace(site, body, stmt); message != "" {
+				reported[stmt] = true
+				p.Report(source.Diagnostic{Span: stmt.Head, Message: message, Related: relatedDirective(site, "in this construct")})
+			}
+		}
+	}
+}
+
+// elementRace says how a statement races on the array or container that it starts with, or returns "".
+func (s *study) elementRace(site Site, body source.Span, stmt *host.Stmt) string {
+	name, rest := cutName(s.File.Source.Slice(stmt.Head))
+	grows := s.lang == source.CPP && startsGrowth(rest)
+	if !grows && !mayUpdateElement(name, rest, s.lang) {
+		return ""
+	}
+	decl := stmt.Scope.Lookup(name, stmt.Head.Start)
+	if decl == nil || !decl.IsVariable() || body.Contains(decl.Span) || s.isAtomicType(decl) {
+		return ""
+	}
+	who := workersOf(site.Directive)
+	if grows {
+		if !s.isStandardContainer(decl) || !s.flowOf(site).racesOnWhole(site, stmt, name) {
+			return ""
+		}
+		return fmt.Sprintf("all %s add to the container `%s` at the same time; it needs `critical`, or a container for each", who, name)
+	}
+	written, after := elementAt(stmt.Tokens(), 0)
+	if len(after) == 0 || s.lang == source.CPP && (decl.Type == host.UnknownType || decl.Type == host.Aggregate) && !s.isStandardContainer(decl) {
+		return ""
+	}
+	reads := s.elementsIn(after, name)
+	if s.lang.IsFortran() && after[0].Text != "=" || !s.lang.IsFortran() && !isStore(after[0].Text) {
+		return ""
+	}
+	if after[0].Text != "=" || slices.ContainsFunc(reads, func(e element) bool { return s.sameSubscripts(e, written, -1) }) {
+		if s.isAlikeInAllIterations(site, body, stmt, written, -1) && s.flowOf(site).racesOnWhole(site, stmt, name) {
+			return fmt.Sprintf("all %s update the same elements of `%s` at the same time; it needs `atomic` or a reduction", who, name)
+		}
+	}
+	for _, read := range reads {
+		if at := s.neighbourAxis(written, read); at >= 0 && s.carries(site, body, stmt, written, at) && s.flowOf(site).racesOnWhole(site, stmt, name) {
+			return fmt.Sprintf("each iteration reads an element of `%s` that its neighbour writes, so the result depends on how the %s run", name, who)
+		}
+	}
+	return ""
+}
+
+// cutName splits a text after the name that it starts with.
+func cutName(text string) (name, rest string) {
+	i := 0
+	for i < len(text) && isNameByte(text[i]) {
+		i++
+	}
+	return text[:i], text[i:]
+}
+
+func startsGrowth(text string) bool {
+	method, isMember := strings.CutPrefix(text, ".")
+	if !isMember {
+		return false
+	}
+	method, _ = cutName(method)
+	return slices.Contains([]string{"push_back", "emplace_back", "push_front", "emplace_front", "push", "emplace", "insert"}, method)
+}
+
+// mayUpdateElement tells from the text after a statement's first name whether it may store to an element, and
+// read the same array. That spares most statements their tokens.
+func mayUpdateElement(name, rest string, lang source.Lang) bool {
+	if name == "" || rest == "" || lang.IsFortran() {
+		return name != "" && strings.HasPrefix(strings.TrimLeft(rest, " "), "(")
+	}
+	if rest[0] != '[' {
+		return false
+	}
+	target, value, _ := strings.Cut(rest, "=")
+	return !strings.HasSuffix(strings.TrimRight(target, " "), "]") || strings.Contains(value, name+"[")
+}
+
+func isStore(sign string) bool {
+	return sign == "=" || sign == "++" || sign == "--" || len(sign) == 2 && sign[1] == '=' && strings.Contains("+-*/|&^", sign[:1])
+}
+
+// isStandardContainer reports whether a variable's type is spelled as one of the standard library's containers.
+func (s *study) isStandardContainer(d *host.Decl) bool {
+	if d.Stmt == nil || d.Has(host.Pointer|host.Array) {
+		return false
+	}
+	tokens := s.typeOf(d)
+	open := slices.IndexFunc(tokens, func(t source.Token) bool { return t.Text == "<" })
+	if open < 1 || open > 2 && tokens[open-2].Text == "::" && tokens[open-3].Text != "std" {
+		return false
+	}
+	return slices.Contains(strings.Fields("vector deque list queue stack set map unordered_set unordered_map"), tokens[open-1].Text)
+}
+
+// racesOnWhole reports whether a site's threads run a statement at once, and share all of the named variable.
+func (f *flow) racesOnWhole(site Site, stmt *host.Stmt, name string) bool {
+	v := f.variables[f.fold(name)]
+	if v == nil || v.Local || v.Attribute != sharing.Shared || !isLikely(site, v) || !f.at[stmt].racing() ||
+		f.firstMacro != nil && f.firstMacro.Span.Start <= stmt.Span.Start {
+		return false
+	}
+	// A use of a nested construct's copy is not among the variable's own.
+	_, found := slices.BinarySearchFunc(v.Uses, stmt.Span.Start, func(u sharing.Use, at source.Pos) int { return cmp.Compare(u.Stmt.Span.Start, at) })
+	return found
+}
+
+// element holds the subscripts of an array element.
+type element [][]source.Token
+
+// elementAt reads the subscripts after the name at i, and returns the tokens that follow them.
+func elementAt(tokens []source.Token, i int) (e element, after []source.Token) {
+	for after = tokens[min(i+1, len(tokens)):]; len(after) > 0 && (after[0].Text == "[" || after[0].Text == "(" && e == nil); {
+		depth := 0
+		end := slices.IndexFunc(after, func(t source.Token) bool { depth += bracketStep(t); return depth == 0 })
+		if end < 0 {
+			return nil, nil
+		}
+		e, after = append(e, splitOutside(after[1:end], ",")...), after[end+1:]
+	}
+	return e, after
+}
+
+// elementsIn returns the first few elements of the named array that an expression holds.
+func (s *study) elementsIn(tokens []source.Token, name string) (found []element) {
+	const most = 16
+	for i := 1; i < len(tokens) && len(found) < most; i++ {
+		if s.sameName(tokens[i].Text, name) && !slices.Contains([]string{".", "->", "%", "::", "&"}, tokens[i-1].Text) {
+			e, _ := elementAt(tokens, i)
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+func (s *study) sameName(a, b string) bool {
+	return a == b || s.lang.IsFortran() && strings.EqualFold(a, b)
+}
+
+// sameSubscripts reports whether two elements are spelled alike, but for the subscript with an index.
+func (s *study) sameSubscripts(a, b element, except int) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if i != except && !slices.EqualFunc(a[i], b[i], func(x, y source.Token) bool { return s.sameName(x.Text, y.Text) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// neighbourAxis returns the one subscript in which two elements differ, as "i" and "i - 1" do, or -1.
+func (s *study) neighbourAxis(a, b element) int {
+	offByOne := func(plain, sum []source.Token) bool {
+		return len(plain) == 1 && len(sum) == 3 && s.sameName(plain[0].Text, sum[0].Text) &&
+			(sum[1].Text == "+" || sum[1].Text == "-") && sum[2].Text == "1"
+	}
+	for i := range min(len(a), len(b)) {
+		if offByOne(a[i], b[i]) || offByOne(b[i], a[i]) {
+			if s.sameSubscripts(a, b, i) {
+				return i
+			}
+			break
+		}
+	}
+	return -1
+}
+
+// carries reports whether a subscript follows the counter of a divided loop that visits every value, so that a
+// dependence along it joins iterations which run at once.
+func (s *study) carries(site Site, body source.Span, stmt *host.Stmt, e element, axis int) bool {
+	f := s.flowOf(site)
+	at := f.at[stmt]
+	if at.loop == nil || at.conditional || at.loop.Directive.Has(directives.ClauseOrdered) ||
+		f.holdsLeaf(at.loop, directives.TaskIteration) {
+		return false
+	}
+	loops := at.loop.Loops(1)
+	if len(loops) == 0 {
+		return false
+	}
+	head := loops[0].Loop()
+	return head.Steps && head.Stride == nil && s.sameName(head.Var.Text, e[axis][0].Text) && s.isAlikeInAllIterations(site, body, stmt, e, axis)
+}
+
+// isAlikeInAllIterations reports whether an element's subscripts, but for the one with an index, take the same
+// values in each iteration of the divided loop around a statement.
+func (s *study) isAlikeInAllIterations(site Site, body source.Span, stmt *host.Stmt, e element, except int) bool {
+	var names []string
+	for i, subscript := range e {
+		for _, t := range subscript {
+			if i == except || t.Kind != source.Ident {
+				continue
+			}
+			// What the construct declares differs between threads, unless a loop inside it does so.
+			d := stmt.Scope.Lookup(t.Text, t.Span.Start)
+			if d == nil || !d.IsVariable() || body.Contains(d.Span) && (d.Stmt == nil || d.Stmt.Kind != host.For || d.Stmt == site.Region.Body.First()) {
+				return false
+			}
+			names = append(names, s.fold(t.Text))
+		}
+	}
+	f := s.flowOf(site)
+	at := f.at[stmt]
+	return at.loop != nil && !slices.ContainsFunc(names, func(name string) bool {
+		if v := f.variables[name]; v != nil && v.Decl == stmt.Scope.Lookup(name, stmt.Head.Start) && !v.Local && v.Attribute == sharing.Shared && v.Doubt == sharing.Sure && !isWritten(v) {
+			return false
+		}
+		return at.conditional || f.isCounter([]source.Token{{Text: name}}, at) || !f.countsInStep(name, stmt)
+	})
+}
