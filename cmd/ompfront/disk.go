@@ -1,12 +1,26 @@
 package main
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 )
 
-// disk turns the system's file names into those of an fs.FS at the root, and back.
+// disk is the file system at the root. It also turns the system's file names into its own, and back.
 type disk struct{ cwd, root string }
+
+func (d disk) name(path string) string { return d.root + filepath.FromSlash(path) }
+
+func (d disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(d.name(path)) }
+
+func (d disk) Open(path string) (fs.File, error) {
+	f, err := openFile(d.name(path))
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
 
 func (d disk) abs(name string) string {
 	if filepath.IsAbs(name) {
@@ -39,7 +53,7 @@ func (d disk) paths(names []string) []string {
 
 // display names a header from the working folder if it lies below that.
 func (d disk) display(path string) string {
-	name := filepath.Join(d.root, filepath.FromSlash(path))
+	name := d.name(path)
 	if rel, err := filepath.Rel(d.cwd, name); err == nil && filepath.IsLocal(rel) {
 		return rel
 	}

@@ -58,7 +58,7 @@ func newInputs(flags *inputFlags) (*inputs, error) {
 		return nil, err
 	}
 	in := &inputs{flags: flags, disk: disk{cwd: cwd, root: filepath.VolumeName(cwd) + string(filepath.Separator)}}
-	in.loader = &parser.Loader{FS: os.DirFS(in.disk.root), Name: in.disk.display}
+	in.loader = &parser.Loader{FS: in.disk, Name: in.disk.display}
 	if flags.CompileCommands != "" {
 		if _, err := in.database(flags.CompileCommands, nil); err != nil {
 			return nil, err

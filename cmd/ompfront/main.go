@@ -13,6 +13,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -33,7 +34,12 @@ type cli struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the command at once
-	os.Exit(run(newApp(ctx, os.Stdin, os.Stdout, os.Stderr, os.Getenv), os.Args[1:]))
+	// A tree leaves much garbage and little live data, so the collector would run all the time. Memory that is
+	// counted but never touched spaces its runs by a fixed amount, where a higher GOGC would multiply a large file's.
+	ballast := make([]byte, 48<<20)
+	status := run(newApp(ctx, os.Stdin, os.Stdout, os.Stderr, os.Getenv), os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // run carries out one call and returns its exit status.

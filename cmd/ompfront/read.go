@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"io"
-	"os"
 	"strings"
 	"unsafe"
 
@@ -12,7 +11,7 @@ import (
 
 // readFile returns a file's content, or one byte more than the limit, which the parser then refuses.
 func readFile(name string) (string, error) {
-	f, err := os.Open(name)
+	f, err := openFile(name)
 	if err != nil {
 		return "", err
 	}
