@@ -30,8 +30,8 @@ func (e *editor) fit(s style, splices []splice, end source.Pos) []source.Edit {
 		if len(sp.words) > 0 {
 			p.words(sp.words, sp.oneEach)
 		}
-		if before := append([]byte(e.slice(sp.span.Start-1, sp.span.Start)), p.out...); len(before) > 0 && int(sp.span.End) < len(e.text) &&
-			scan.IsNameByte(before[len(before)-1]) && scan.IsNameByte(e.text[sp.span.End]) {
+		if before := append([]byte(e.slice(sp.span.Start-1, sp.span.Start)), p.out...); len(before) > 0 &&
+			scan.IsNameByte(before[len(before)-1]) && e.mayGoOnWithName(sp.span.End) {
 			p.write(" ")
 		}
 		stop := e.line(sp.span.End).End
@@ -47,6 +47,12 @@ func (e *editor) fit(s style, splices []splice, end source.Pos) []source.Edit {
 		edits[i] = source.Edit{Span: span(start, last), Text: string(p.out)}
 	}
 	return edits
+}
+
+// mayGoOnWithName reports whether the text at a place would join a name before it: it starts with a name, or with
+// a continuation, which brings no blank of its own.
+func (e *editor) mayGoOnWithName(at source.Pos) bool {
+	return int(at) < len(e.text) && (scan.IsNameByte(e.text[at]) || e.text[at] == '\\' || e.text[at] == '&' && e.lang == source.FortranFree)
 }
 
 // fitRest makes room for the rest of a line after new text, and returns where the kept text goes on.
