@@ -319,7 +319,7 @@ func (w *lowerer) prune(readings []*ast.Region, answers []*resolve.Site) ([]sour
 			needs["the targets"] = true
 		}
 	}
-	w.note(r, "its choice needs "+strings.Join(slices.Sorted(maps.Keys(needs)), ", "))
+	w.note(r, "its choice needs "+strings.Join(slices.Sorted(maps.Keys(needs)), ", ")+flagsFor(needs))
 	if len(readings) > 1 || r.Stmt.Pragma.FromMacro || r.Directive.Has(0) {
 		return nil, nil
 	}
@@ -336,6 +336,21 @@ func (w *lowerer) prune(readings []*ast.Region, answers []*resolve.Site) ([]sour
 		}
 	}
 	return w.clauseEdits(d)
+}
+
+// flagsFor returns advice on the flags that give what a choice needs, or "".
+func flagsFor(needs map[string]bool) string {
+	var flags []string
+	if needs["`kind`"] || needs["`arch`"] || needs["`isa`"] || needs["the targets"] {
+		flags = append(flags, "--target")
+	}
+	if needs["`vendor`"] {
+		flags = append(flags, "--vendor")
+	}
+	if flags == nil {
+		return ""
+	}
+	return "; give " + strings.Join(flags, " and ")
 }
 
 // closedBy reports whether a variant's own end directive is written after the metadirective.
