@@ -299,7 +299,7 @@ func binding(sign string) int {
 		return bindsBitXor
 	case "&":
 		return bindsBitAnd
-	case "==", "!=":
+	case "==", "!=", "not_eq":
 		return bindsEquality
 	case "<", "<=", ">", ">=":
 		return bindsRelation

@@ -78,7 +78,7 @@ func (c *cText) isCounter(l *Loop, i, end int) bool {
 }
 
 // mirrored gives each relation of a canonical loop with its sides swapped (OpenMP 6.0, 6.4.1).
-var mirrored = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
+var mirrored = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "not_eq": "!="}
 
 func (c *cText) loopTest(l *Loop, i, end int) {
 	i, end = c.bare(i, end)
@@ -89,7 +89,7 @@ func (c *cText) loopTest(l *Loop, i, end int) {
 	switch relation := c.text(at); {
 	case at == end || mirrored[relation] == "":
 	case c.isCounter(l, i, at):
-		l.Relation, l.Upper = relation, c.part(at+1, end)
+		l.Relation, l.Upper = mirrored[mirrored[relation]], c.part(at+1, end)
 	case c.isCounter(l, at+1, end):
 		l.Relation, l.Upper = mirrored[relation], c.part(i, at)
 	}

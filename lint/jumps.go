@@ -51,7 +51,9 @@ func (j *jumpCheck) visit(stmt *host.Stmt) bool {
 	case host.Label:
 		j.noteLabel(stmt)
 	case host.Return:
-		j.checkLeaves(stmt, nil)
+		if !j.mayBeInMacroLambda(stmt) {
+			j.checkLeaves(stmt, nil)
+		}
 	case host.Break, host.Continue:
 		j.checkLoopJump(stmt)
 	case host.Goto:
@@ -114,6 +116,21 @@ func (j *jumpCheck) checkLoopJump(stmt *host.Stmt) {
 	case i < len(loops)-1:
 		j.report(s, stmt, breachAt(stmt.Head, "`%s` may only continue the innermost loop of `%s`", jumpWord(stmt), s.Directive.Name))
 	}
+}
+
+// mayBeInMacroLambda reports whether a statement is in braces that an unseen macro, inside the construct, may make
+// the body of a C++ lambda.
+func (j *jumpCheck) mayBeInMacroLambda(stmt *host.Stmt) bool {
+	r := j.File.Enclosing(stmt)
+	if r == nil || stmt.Lang() != source.CPP {
+		return false
+	}
+	for inside := r.Body.Span(); stmt.Parent != nil && inside.Contains(stmt.Parent.Span); stmt = stmt.Parent {
+		if stmt.Kind == host.Block && stmt.Parent.Kind == host.Opaque {
+			return true
+		}
+	}
+	return false
 }
 
 // openers holds, for each statement that was asked about, the first unseen macro directly in its body that has

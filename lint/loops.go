@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	omp "github.com/ompfront/ompfront/directives"
@@ -52,6 +53,9 @@ func headBreach(s Site, loop nestLoop) breach {
 	case counter == "" || len(loop.stmt.Decls) > 1 || indexOutside(loop.Init, ",") >= 0 && !s.mayHoldTemplate(loop.Init):
 		return breachAt(within(loop.Init), "the loop of `%s` must start by setting one counter, as in `i = 0`", d.Name)
 	case loop.Relation == "":
+		if castsCounter(loop.Test, counter) {
+			return breachAt(within(loop.Test), "the loop of `%s` must compare `%s` itself; GCC takes a cast of it, but Clang does not", d.Name, counter).tolerated()
+		}
 		return breachAt(within(loop.Test), "the loop of `%s` must compare `%s` with one bound by <, <=, >, >= or !=", d.Name, counter)
 	case !loop.Steps:
 		return breachAt(within(loop.Step), "the loop of `%s` must add a fixed step to `%s`, or take one away, and do no more", d.Name, counter)
@@ -60,6 +64,20 @@ func headBreach(s Site, loop nestLoop) breach {
 		return b
 	}
 	return strideBreach(loop)
+}
+
+// castsCounter reports whether a loop's test starts by comparing a cast of the counter, in any spelling.
+func castsCounter(test []source.Token, counter string) bool {
+	i := slices.IndexFunc(test, func(t source.Token) bool { return t.Text == counter })
+	if i < 2 || i+2 >= len(test) {
+		return false
+	}
+	compares := func(t source.Token) bool { return slices.Contains([]string{"<", "<=", ">", ">=", "!="}, t.Text) }
+	if test[0].Text == "(" && test[i-1].Text == ")" {
+		return compares(test[i+1])
+	}
+	named := test[0].Text == "static_cast" || i == 2 && (isKeyword(test[0].Text) || strings.HasSuffix(test[0].Text, "_t"))
+	return named && test[i-1].Text == "(" && test[i+1].Text == ")" && compares(test[i+2])
 }
 
 func counterTypeBreach(s Site, loop nestLoop) breach {

@@ -37,11 +37,12 @@ func checkSharedElements(p *Pass) {
 func (s *study) elementRace(site Site, body source.Span, stmt *host.Stmt) string {
 	name, rest := cutName(s.File.Source.Slice(stmt.Head))
 	grows := s.lang == source.CPP && startsGrowth(rest)
-	if !grows && !mayUpdateElement(name, rest, s.lang) {
+	if !grows && !strings.HasPrefix(rest, "[") && (!s.lang.IsFortran() || !strings.HasPrefix(strings.TrimLeft(rest, " "), "(")) {
 		return ""
 	}
 	decl := stmt.Scope.Lookup(name, stmt.Head.Start)
-	if decl == nil || !decl.IsVariable() || body.Contains(decl.Span) || s.isAtomicType(decl) {
+	if decl == nil || !decl.IsVariable() || body.Contains(decl.Span) ||
+		!grows && !s.lang.IsFortran() && !isScratchArray(decl) && !mayReadBack(name, rest) || s.isAtomicType(decl) {
 		return ""
 	}
 	who := workersOf(site.Directive)
@@ -51,25 +52,53 @@ func (s *study) elementRace(site Site, body source.Span, stmt *host.Stmt) string
 		}
 		return fmt.Sprintf("all %s add to the container `%s` at the same time; it needs `critical`, or a container for each", who, name)
 	}
+	if s.lang == source.CPP && (decl.Type == host.UnknownType || decl.Type == host.Aggregate) && !s.isStandardContainer(decl) {
+		return ""
+	}
+	if format := s.storeRace(site, body, stmt, decl); format != "" && s.flowOf(site).racesOnWhole(site, stmt, name) {
+		return fmt.Sprintf(format, name, who)
+	}
+	return ""
+}
+
+// storeRace returns the message, with places for the array and the workers, for a store to an element that other
+// iterations use too, or "".
+func (s *study) storeRace(site Site, body source.Span, stmt *host.Stmt, array *host.Decl) string {
 	written, after := elementAt(stmt.Tokens(), 0)
-	if len(after) == 0 || s.lang == source.CPP && (decl.Type == host.UnknownType || decl.Type == host.Aggregate) && !s.isStandardContainer(decl) {
+	if len(after) == 0 || !isStore(after[0].Text) || s.lang.IsFortran() && after[0].Text != "=" {
 		return ""
 	}
-	reads := s.elementsIn(after, name)
-	if s.lang.IsFortran() && after[0].Text != "=" || !s.lang.IsFortran() && !isStore(after[0].Text) {
-		return ""
-	}
-	if after[0].Text != "=" || slices.ContainsFunc(reads, func(e element) bool { return s.sameSubscripts(e, written, -1) }) {
-		if s.isAlikeInAllIterations(site, body, stmt, written, -1) && s.flowOf(site).racesOnWhole(site, stmt, name) {
-			return fmt.Sprintf("all %s update the same elements of `%s` at the same time; it needs `atomic` or a reduction", who, name)
-		}
+	reads := s.elementsIn(after, array.Name)
+	updates := after[0].Text != "=" || slices.ContainsFunc(reads, func(e element) bool { return s.sameSubscripts(e, written, -1) })
+	switch {
+	case !updates && !isScratchArray(array) || !s.isAlikeInAllIterations(site, body, stmt, written, -1):
+	case updates:
+		return "all %[2]s update the same elements of `%[1]s` at the same time; it needs `atomic` or a reduction"
+	case s.flowOf(site).fillsScratch(stmt, array):
+		return "the work array `%[1]s` is shared by all %[2]s; it needs `private(%[1]s)`"
 	}
 	for _, read := range reads {
-		if at := s.neighbourAxis(written, read); at >= 0 && s.carries(site, body, stmt, written, at) && s.flowOf(site).racesOnWhole(site, stmt, name) {
-			return fmt.Sprintf("each iteration reads an element of `%s` that its neighbour writes, so the result depends on how the %s run", name, who)
+		if axis := s.neighbourAxis(written, read); axis >= 0 && s.carries(site, body, stmt, written, axis) {
+			return "each iteration reads an element of `%s` that its neighbour writes, so the result depends on how the %s run"
 		}
 	}
 	return ""
+}
+
+// isScratchArray reports whether a variable is an array that a function declares for itself.
+func isScratchArray(d *host.Decl) bool {
+	return d.Kind == host.Variable && d.Has(host.Array) && !d.Has(host.Pointer) && d.Scope.Func != nil
+}
+
+// fillsScratch reports whether a statement is an array's first use, and gives it a value of the iteration's own
+// that the construct goes on to use.
+func (f *flow) fillsScratch(stmt *host.Stmt, array *host.Decl) bool {
+	v := f.variables[f.fold(array.Name)]
+	if v == nil || len(v.Uses) == 0 || v.Uses[0].Stmt != stmt || f.at[stmt].conditional {
+		return false
+	}
+	counters := slices.ContainsFunc(f.Uses(stmt), func(u host.Use) bool { return f.isCounter([]source.Token{{Text: u.Name}}, f.at[stmt]) })
+	return counters && slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 })
 }
 
 // cutName splits a text after the name that it starts with.
@@ -90,15 +119,9 @@ func startsGrowth(text string) bool {
 	return slices.Contains([]string{"push_back", "emplace_back", "push_front", "emplace_front", "push", "emplace", "insert"}, method)
 }
 
-// mayUpdateElement tells from the text after a statement's first name whether it may store to an element, and
-// read the same array. That spares most statements their tokens.
-func mayUpdateElement(name, rest string, lang source.Lang) bool {
-	if name == "" || rest == "" || lang.IsFortran() {
-		return name != "" && strings.HasPrefix(strings.TrimLeft(rest, " "), "(")
-	}
-	if rest[0] != '[' {
-		return false
-	}
+// mayReadBack tells from the text after an array's name whether a C statement may read the array that it stores
+// to. That spares most statements their tokens.
+func mayReadBack(name, rest string) bool {
 	target, value, _ := strings.Cut(rest, "=")
 	return !strings.HasSuffix(strings.TrimRight(target, " "), "]") || strings.Contains(value, name+"[")
 }

@@ -43,7 +43,7 @@ func mistakeRules() []Rule {
 				"data race, but one that seldom changes a result. Use atomic write or a reduction."},
 		{Code: "shared-element", Run: checkSharedElements,
 			Summary: "threads race on the elements of an array, or on a container",
-			Doc: "Three forms are found: an update whose subscripts do not depend on the divided loop, as in " +
+			Doc: "These forms are found: a local work array that each iteration fills; an update whose subscripts do not depend on the divided loop, as in " +
 				"\"sum[0] += a[i]\"; a statement that reads the neighbouring iteration's element, as in " +
 				"\"a[i] = a[i-1] + 1\"; and push_back or insert on a shared standard container."},
 		{Code: "wrong-reduction-operator", Run: checkReductionOperators,

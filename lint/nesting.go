@@ -90,6 +90,9 @@ func bindingBreach(p *Pass, s Site, f *ast.Frame, outer enclosure) (breach, encl
 		if outer.frame == nil && s.Region.Func() != nil && !d.HasOpaque() {
 			return breachAt(d.NameSpan, "`loop` needs a `bind` clause where no construct encloses it"), outer
 		}
+	case first == omp.Loop && binding == "parallel" && outer.is(omp.Loop) && !outer.directive().Name.Has(omp.Parallel):
+		// Some offload compilers supply the threads for such a loop.
+		return breachAt(d.NameSpan, "GCC and Clang reject `bind(parallel)` directly in `loop`; `parallel loop` starts the threads").tolerated(), outer
 	case first.Has(omp.Worksharing), first == omp.Barrier, first == omp.Loop && binding == "parallel":
 		if e := teamBound.nearest(p, f); e.splitsWork() || e.is(omp.Critical, omp.Ordered, omp.Masked, omp.Master) {
 			return breachAt(d.NameSpan, "`%s` must be reached by all the threads of a team together, which it is not in `%s`", d.Name, s.spell(e.kind)), e

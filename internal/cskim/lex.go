@@ -101,7 +101,7 @@ func (p *parser) lex() bool {
 		p.lineStart = false
 		return p.quiet || p.pp.Shape(t.text)&pp.MakesDirective == 0 || !p.expand()
 	case '#':
-		if p.lineStart {
+		if p.lineStart || p.strayPragma(i) {
 			p.hashLine(i)
 			return false
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/internal/suggest"
 	"github.com/ompfront/ompfront/source"
@@ -139,6 +140,38 @@ func (p *parser) swallowedBy(start, end int) {
 		miss := ignored(source.SpanOf(words[:3]), "the comment above ends with a backslash, and so goes on over this line", "", "")
 		p.addMiss(miss, false)
 	}
+}
+
+// strayPragma reports a "#pragma omp" that does not start its line, and returns whether one is at the place.
+func (p *parser) strayPragma(at int) bool {
+	const enough = 64 // bytes to judge by
+	words := scan.Tokens(nil, p.text[at:min(at+enough, len(p.text))], source.Pos(at), source.CPP)
+	if len(words) < 3 || words[1].Text != "pragma" || words[2].Text != "omp" {
+		return false
+	}
+	p.diagnostics = append(p.diagnostics, source.Diagnostic{
+		File: p.file.Source, Span: source.SpanOf(words[:3]), Severity: source.Error, Code: codes.Syntax,
+		Message: "`#pragma` must start its line, but code stands before it; `_Pragma` may stand anywhere",
+	})
+	return true
+}
+
+// misspeltAttribute notes a specifier such as [[omp::parallel]] or [[directive(parallel)]], which holds no directive.
+func (p *parser) misspeltAttribute(all []source.Token) {
+	switch list := all[2 : len(all)-2]; {
+	case len(list) < 3:
+	case list[0].Text == "directive" && list[1].Text == "(" && directiveWords(list[2:]) > 0:
+		p.addMiss(ignoredAttribute(list[0], "`omp::` is missing"), false)
+	case list[0].Text == "omp" && list[1].Text == "::" && !slices.Contains(attributeWords, list[2].Text) && !p.mayBeMacro(list[2].Text):
+		p.addMiss(ignoredAttribute(list[2], "OpenMP has only `omp::directive`, `omp::sequence` and `omp::decl`"), false)
+	}
+}
+
+// attributeWords are the names of attributes in the namespace omp. Clang has "assume" too.
+var attributeWords = []string{"directive", "sequence", "decl", "assume", "__directive__", "__sequence__", "__decl__"}
+
+func ignoredAttribute(name source.Token, why string) host.Miss {
+	return host.Miss{Kind: host.IgnoredDirective, Span: name.Span, Message: "compilers ignore this attribute: " + why}
 }
 
 func (p *parser) addMiss(miss host.Miss, fromMacro bool) {

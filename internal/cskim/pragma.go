@@ -52,6 +52,7 @@ func (p *parser) attribute() bool {
 	p.pos = end
 	p.gaps++
 	if len(scan.AttributePragmas(all)) == 0 { // a macro may make the attribute
+		p.misspeltAttribute(all)
 		if readings := p.pp.Expand(all); readings != nil {
 			p.pushReadings(readings, source.SpanOf(all))
 		}
@@ -118,6 +119,7 @@ func (p *parser) pushDirective(pragma source.Pragma, from pp.Reading) {
 	for _, r := range readings {
 		reading := pragma
 		reading.Tokens, reading.Macros = r.Tokens, slices.Concat(from.Macros, r.Macros)
+		reading.Blind = reading.Blind || r.Refused
 		s := p.stmts.new()
 		s.Kind, s.Span, s.Cond, s.Pragma = host.Directive, pragma.Span, r.Cond, &reading
 		p.push(cDirective, pragma.Span, note{directive: s})

@@ -72,7 +72,22 @@ func (r *reader) nearMiss(line *scan.FortranLine) bool {
 			"`omp` is missing from the sentinel, so this is not read as a directive")
 		return true
 	}
+	r.lostConditional(line, text)
 	return false
+}
+
+// lostConditional reports a use of the run-time library after a "!$" that is no sentinel where or as it stands.
+func (r *reader) lostConditional(line *scan.FortranLine, text string) {
+	rest, marked := strings.CutPrefix(text, "!$")
+	if !marked || line.Kind != scan.FortranComment || !strings.Contains(strings.ToLower(rest), "omp_") {
+		return
+	}
+	switch sentinel := spanAt(line.First, len("!$")); {
+	case r.text.Fixed && line.First != line.Span.Start && startsBlank(rest):
+		r.miss(sentinel, nil, "in fixed form a sentinel must start in column 1, so this line is a comment even with OpenMP on")
+	case hasPrefix(rest, "use omp_") || hasPrefix(rest, "call omp_"):
+		r.miss(sentinel, nil, "no blank follows the sentinel, so this line is a comment even with OpenMP on")
+	}
 }
 
 // followsDirective reports whether a line may be meant to continue a directive.

@@ -114,6 +114,7 @@ func (r *reader) finishDirective(d *draft) {
 			return isSentinel(t) || t.Text == "&" && t.Flags&source.FromMacro != 0
 		})
 		p.Tokens, p.Macros = r.text.Pragma(&d.first, tokens).Tokens, expanded.Macros
+		p.Blind = p.Blind || expanded.Refused
 		it.readings = append(it.readings, reading{p, expanded.Cond})
 	}
 }

@@ -62,7 +62,7 @@ func (x *expander) run(tokens []source.Token, v view) Reading {
 	for i := range out {
 		out[i].Flags &^= painted
 	}
-	return Reading{out, (*host.Cond)(x.chosen), x.uses}
+	return Reading{Tokens: out, Cond: (*host.Cond)(x.chosen), Macros: x.uses}
 }
 
 // advance moves on to the next choice of definitions, like an odometer.

@@ -16,6 +16,8 @@ type Reading struct {
 	Tokens []source.Token
 	Cond   *host.Cond // the whole condition: State.Cond itself if there is only one reading
 	Macros []source.MacroUse
+	// Refused says that a limit kept the macros in Tokens from being replaced.
+	Refused bool
 }
 
 // Expand replaces the macros in tokens. It returns nil, without allocating, if there is none to replace. After
@@ -55,7 +57,7 @@ func (s *State) deliver(tokens []source.Token, under *host.Cond, readings []Read
 		related := source.Related{File: use.File, Span: use.Definition, Message: use.Name + " is defined here"}
 		s.faults[len(s.faults)-1].Related = []source.Related{related}
 	}
-	return []Reading{{Tokens: slices.Clone(tokens), Cond: under}}
+	return []Reading{{Tokens: slices.Clone(tokens), Cond: under, Refused: true}}
 }
 
 // viewOf takes tokens with no place to stand at the end of the file.
