@@ -127,7 +127,7 @@ func mayReadBack(name, rest string) bool {
 }
 
 func isStore(sign string) bool {
-	return sign == "=" || sign == "++" || sign == "--" || len(sign) == 2 && sign[1] == '=' && strings.Contains("+-*/|&^", sign[:1])
+	return sign == "=" || sign == "++" || sign == "--" || len(sign) == 2 && sign[1] == '=' && strings.ContainsAny(sign[:1], "+-*/|&^")
 }
 
 // isStandardContainer reports whether a variable's type is spelled as one of the standard library's containers.
