@@ -146,7 +146,7 @@ func checkEdit(t *testing.T, text []byte, lang, choice byte) {
 		edits := []rewrite.Edit{rewrite.ReplaceClause(r, c, &printed)}
 		switch choice % 3 {
 		case 1:
-			edits, d.Clauses = []rewrite.Edit{rewrite.RemoveClause(r, c), rewrite.AddClauses(r, &printed)}, append(rest, c)
+			edits, d.Clauses = []rewrite.Edit{rewrite.RemoveClause(r, c), rewrite.AddClauses(r, &printed)}, slices.Concat(rest, []*ast.Clause{c})
 		case 2:
 			edits = []rewrite.Edit{rewrite.Replace(r, &d)}
 		}

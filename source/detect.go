@@ -2,6 +2,7 @@ package source
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -19,9 +20,12 @@ func detectLang(name, text string) Lang {
 }
 
 // fortranStarts are words that start Fortran statements, and seldom a line of C.
-const fortranStarts = "integer real logical character complex doubleprecision precision implicit common parameter dimension " +
-	"external intrinsic equivalence save data namelist use module submodule program subroutine function interface " +
-	"contains type call allocate deallocate end enddo endif include pure elemental recursive"
+var fortranStarts = []string{
+	"integer", "real", "logical", "character", "complex", "doubleprecision", "precision", "implicit", "common",
+	"parameter", "dimension", "external", "intrinsic", "equivalence", "save", "data", "namelist", "use", "module",
+	"submodule", "program", "subroutine", "function", "interface", "contains", "type", "call", "allocate",
+	"deallocate", "end", "enddo", "endif", "include", "pure", "elemental", "recursive",
+}
 
 // telling yields the lines that can tell a language: not blank ones, "#" lines or C comments.
 func telling(text string) iter.Seq[string] {
@@ -93,7 +97,7 @@ func startsStatement(code string) bool {
 	if word = strings.ToLower(word); word == "double" {
 		return startsStatement(strings.TrimLeft(code[len(word):], " \t"))
 	}
-	return word != "" && strings.Contains(" "+fortranStarts+" ", " "+word+" ")
+	return slices.Contains(fortranStarts, word)
 }
 
 // detectForm returns the source form that Fortran text plainly has, or else the usual one for its name.

@@ -168,7 +168,7 @@ func dropUnusedBody(r *ast.Region) {
 
 const deadVariant = " (in a variant that is never chosen here)"
 
-func (b *builder) report(r *ast.Region, at source.Span, severity source.Severity, code, format string, args ...any) *source.Diagnostic {
+func (b *builder) report(r *ast.Region, at source.Span, severity source.Severity, code, format string, args ...any) {
 	d := source.Diagnostic{File: b.code.Source, Span: at, Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)}
 	for _, m := range r.Stmt.Pragma.Macros {
 		if m.File != nil && m.Span.Contains(at) {
@@ -176,5 +176,10 @@ func (b *builder) report(r *ast.Region, at source.Span, severity source.Severity
 		}
 	}
 	b.diagnostics = append(b.diagnostics, d)
-	return &b.diagnostics[len(b.diagnostics)-1]
+}
+
+// relate adds a place to the last report.
+func (b *builder) relate(at source.Span, message string) {
+	last := &b.diagnostics[len(b.diagnostics)-1]
+	last.Related = append(last.Related, source.Related{Span: at, Message: message})
 }

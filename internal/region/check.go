@@ -35,9 +35,9 @@ func (b *builder) checkBody(r *ast.Region) {
 		if !v.Live() {
 			f.severity, f.message = min(f.severity, source.Warning), f.message+deadVariant
 		}
-		report := b.report(r, d.NameSpan, f.severity, f.code, "%s", f.message)
+		b.report(r, d.NameSpan, f.severity, f.code, "%s", f.message)
 		if f.stmt != nil {
-			report.Related = append(report.Related, source.Related{Span: headOf(f.stmt), Message: "the statement is here"})
+			b.relate(headOf(f.stmt), "the statement is here")
 		}
 	}
 }

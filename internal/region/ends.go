@@ -184,8 +184,8 @@ func (b *builder) reportLoose(r, stray *ast.Region) {
 	case name.IsEnd():
 		b.report(r, r.Directive.NameSpan, severity, codes.UnmatchedEnd, "`%s` ends nothing: %s", name, whereEndBelongs(r.Directive))
 	case stray != nil:
-		d := b.report(r, r.Directive.NameSpan, severity, codes.MissingEnd, "`%s` and its `%s` are not in the same block or construct", name, name.End())
-		d.Related = append(d.Related, source.Related{Span: stray.Stmt.Span, Message: "the end directive is here"})
+		b.report(r, r.Directive.NameSpan, severity, codes.MissingEnd, "`%s` and its `%s` are not in the same block or construct", name, name.End())
+		b.relate(stray.Stmt.Span, "the end directive is here")
 	default:
 		b.report(r, r.Directive.NameSpan, severity, codes.MissingEnd, "`%s` has no `%s`", name, name.End())
 	}
