@@ -81,11 +81,17 @@ func checkAtomic(p *Pass, s Site) {
 // atomicInSight reports whether the statements mean what their tokens show.
 func (s Site) atomicInSight(stmts host.Stmts) bool {
 	for stmt := range stmts.All() {
-		if tokens := stmt.Tokens(); stmt.Kind == host.Opaque || !s.inSight(tokens) || s.mayHoldTemplate(tokens) {
+		if tokens := stmt.Tokens(); stmt.Kind == host.Opaque || !s.inSight(tokens) || s.mayHoldTemplate(tokens) ||
+			slices.ContainsFunc(tokens, isSpelledOperator) {
 			return false
 		}
 	}
 	return true
+}
+
+// isSpelledOperator reports whether a token is one of C++'s words for a bitwise operator.
+func isSpelledOperator(t source.Token) bool {
+	return slices.Contains([]string{"bitand", "bitor", "xor", "and_eq", "or_eq", "xor_eq"}, t.Text)
 }
 
 // mainStep returns the step that does the operation, or zero if the steps have no form of it.

@@ -55,6 +55,9 @@ func (e *editor) bracesFor(s *host.Stmt) (*braces, error) {
 	if depth, closesArm := e.depthOver(around); depth > 0 || closesArm {
 		return nil, e.errorf(around.Start, "it needs braces, which would not lie in one #if arm")
 	}
+	if last := body[len(body)-1]; e.isSeveral(last) {
+		return nil, e.errorf(last.Span.Start, "it needs braces, which would take in all the statements that a macro makes here")
+	}
 	indent := e.indent(cmp.Or(body.First(), s).Span.Start)
 	open := e.linesBefore(around.Start, indent+"{")
 	if head := e.headBefore(s); head > 0 {
@@ -69,6 +72,31 @@ func (e *editor) bracesFor(s *host.Stmt) (*braces, error) {
 		}
 	}
 	return b, nil
+}
+
+// isSeveral reports whether a macro makes more than one statement of what ends a statement.
+func (e *editor) isSeveral(s *host.Stmt) bool {
+	for len(s.Body) > 0 && s.Kind != host.Block && s.Kind != host.Simple {
+		s = s.Body[len(s.Body)-1]
+	}
+	if s.Kind != host.Simple && s.Kind != host.Opaque || e.file.Host.Macros == nil {
+		return false
+	}
+	tokens, _ := e.file.Host.Macros.Expand(s.Tokens(), s.Cond)
+	depth := 0
+	for i, t := range tokens {
+		switch t.Text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		case ";":
+			if depth == 0 && i+1 < len(tokens) && tokens[i+1].Text != "else" && tokens[i+1].Text != ";" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (e *editor) closeBraces(b *braces) source.Edit {

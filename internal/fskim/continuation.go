@@ -2,6 +2,7 @@ package fskim
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/scan"
@@ -52,7 +53,8 @@ func (r *reader) withoutAmpersands(tokens []source.Token) []source.Token {
 		return tokens
 	}
 	return slices.DeleteFunc(tokens, func(t source.Token) bool {
-		if t.Text == "&" {
+		// Code that is meant for both forms has it in column 73, even in a file whose statements run past that.
+		if at := int(t.Span.Start); t.Text == "&" && at-strings.LastIndexByte(r.text.Text[:at], '\n') != 73 {
 			r.report(source.Error, codes.MissingContinuation, t.Span,
 				"`&` does not continue a directive in fixed form; a mark in column 6 of the next line does, as in `!$omp&`")
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -75,11 +76,7 @@ func (b *builder) parse(list host.Stmts) {
 		if b.byStmt == nil {
 			b.byStmt, b.holds, b.faults = map[*host.Stmt]*ast.Region{}, map[*host.Stmt]bool{}, map[*ast.Region]source.Diagnostics{}
 		}
-		d, found := syntax.Parse(b.code.Source, s.Pragma, b.opts)
-		if d.Broken && !s.Pragma.Blind && testsOwnWord(s) {
-			s.Pragma.Blind = true
-			d, found = syntax.Parse(b.code.Source, s.Pragma, b.opts)
-		}
+		d, found := b.directive(s)
 		r := &ast.Region{Directive: d, Stmt: s}
 		b.byStmt[s], b.regions = r, append(b.regions, r)
 		for up := s; up != nil && !b.holds[up]; up = up.Parent {
@@ -91,6 +88,25 @@ func (b *builder) parse(list host.Stmts) {
 			b.diagnostics = append(b.diagnostics, found...)
 		}
 	}
+}
+
+// directive parses one directive, and holds back the errors that a preprocessor out of sight could explain.
+func (b *builder) directive(s *host.Stmt) (*ast.Directive, source.Diagnostics) {
+	d, found := syntax.Parse(b.code.Source, s.Pragma, b.opts)
+	switch {
+	case !d.Broken:
+	case d.Lang.IsFortran() && holdsFypp(b.code.Source.Slice(s.Span)):
+		return d, nil
+	case !s.Pragma.Blind && testsOwnWord(s):
+		s.Pragma.Blind = true
+		return syntax.Parse(b.code.Source, s.Pragma, b.opts)
+	}
+	return d, found
+}
+
+// holdsFypp reports whether text has one of fypp's inline forms, which Python expands.
+func holdsFypp(text string) bool {
+	return strings.Contains(text, "}$") || strings.Contains(text, "}#") || strings.Contains(text, "}@")
 }
 
 // testsOwnWord reports whether a directive is compiled only where one of its words is a macro, as under
