@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"strconv"
+	"sync"
 
 	"golang.org/x/term"
 
@@ -34,6 +35,8 @@ type app struct {
 	outTerminal        bool
 	blamed             []string // the configuration files whose faults have been named
 	status             int
+	// saving is held for reading while a file is replaced, so that an interrupt leaves no temporary file.
+	saving sync.RWMutex
 }
 
 func newApp(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, getenv func(string) string) *app {

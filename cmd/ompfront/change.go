@@ -35,10 +35,12 @@ func (a *app) verify(u *unit, content []byte) (*ast.File, error) {
 }
 
 // save replaces the unit's file with content that verify has passed.
-func (u *unit) save(after *source.File) error {
+func (a *app) save(u *unit, after *source.File) error {
 	if u.stdin {
 		return errors.New("standard input cannot be rewritten in place")
 	}
+	a.saving.RLock()
+	defer a.saving.RUnlock()
 	return safefile.Replace(u.name, []byte(u.file.Source.Content()), []byte(after.Content()))
 }
 

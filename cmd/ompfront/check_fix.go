@@ -46,7 +46,7 @@ func (c *checker) fix(u *unit, original checked, opts lint.Options) (checked, er
 		c.app.showDiff(u, now.file.Source)
 		return original, nil
 	}
-	if err := u.save(now.file.Source); err != nil {
+	if err := c.app.save(u, now.file.Source); err != nil {
 		return original, err
 	}
 	return now, nil

@@ -15,6 +15,7 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -31,13 +32,23 @@ type cli struct {
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
 
+// grace is how long an interrupted command may take to stop by itself. It may be deep in a huge file, or waiting
+// for a pager to read.
+const grace = 200 * time.Millisecond
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the command at once
+	a := newApp(ctx, os.Stdin, os.Stdout, os.Stderr, os.Getenv)
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C ends the command at once
+		time.Sleep(grace)
+		a.saving.Lock()
+		os.Exit(exitInterrupted)
+	})
 	// A tree leaves much garbage and little live data, so the collector would run all the time. Memory that is
 	// counted but never touched spaces its runs by a fixed amount, where a higher GOGC would multiply a large file's.
 	ballast := make([]byte, 48<<20)
-	status := run(newApp(ctx, os.Stdin, os.Stdout, os.Stderr, os.Getenv), os.Args[1:])
+	status := run(a, os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
 }

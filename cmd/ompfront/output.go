@@ -48,7 +48,7 @@ func (a *app) deliver(u *unit, after *source.File, o outputFlags) error {
 		a.showDiff(u, after)
 	}
 	if o.Write {
-		return u.save(after)
+		return a.save(u, after)
 	}
 	return nil
 }
