@@ -21,6 +21,7 @@ type layer struct {
 	once     sync.Once
 	contexts []Context // inside the layer, those in which its regions are not compiled too
 	cut      bool      // there are more than limit.Contexts
+	lost     bool      // it or a layer around it is cut, so it keeps one context
 }
 
 type linker struct {
@@ -163,8 +164,9 @@ func (l *layer) inside() (contexts []Context, cut bool) {
 				l.contexts = append(l.contexts, Context{c.Inner, both(c.Cond, absent)})
 			}
 		}
-		if l.cut = len(l.contexts) > limit.Contexts; l.cut {
-			l.contexts = l.contexts[:1]
+		l.cut = len(l.contexts) > limit.Contexts
+		if l.lost = l.cut || l.outer != nil && l.outer.lost; l.lost && len(l.contexts) > 1 {
+			l.contexts = []Context{l.contexts[0]}
 		}
 	})
 	return l.contexts, l.cut

@@ -123,6 +123,19 @@ func TestRegionLimits(t *testing.T) {
 	}
 }
 
+// What lies further in, or inside a refused macro's arguments, is not worked out and refused again.
+func TestNestOverALimitIsRefusedOnce(t *testing.T) {
+	for name, text := range map[string]string{
+		"ways.c":   "void f(int n) {\n" + strings.Repeat("#pragma omp metadirective when(user={condition(n)}: task)\n", 50) + ";}\n",
+		"macros.c": "#define P(x) _Pragma(\"omp task\") x\nvoid f(void) {\n" + strings.Repeat("P(", 3000) + ";" + strings.Repeat(")", 3000) + "}\n",
+	} {
+		f, _ := parser.ParseFile(name, []byte(text), parser.Options{})
+		if found := f.Diagnostics; len(found) != 1 || found[0].Code != limit.Code {
+			t.Errorf("%s: got %d diagnostics, want one refusal", name, len(found))
+		}
+	}
+}
+
 func stacked(n int) string {
 	return "void f(void) {\n" + strings.Repeat("#pragma omp task\n", n) + ";\n}\n"
 }

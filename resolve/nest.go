@@ -15,7 +15,8 @@ import (
 // here and not taken from the tree, since a build may allow one that the parser, which knows no build, did not.
 type chain struct {
 	nests    []*nest
-	versions int // of the function
+	versions int  // of the function
+	cut      bool // there were too many nests here or further out. The parser reports it, and keeps one context too.
 }
 
 type chainKey struct {
@@ -31,6 +32,7 @@ type nest struct {
 	region    *ast.Region
 	directive *ast.Directive // what stands at the region
 	choice    *Choice        // nil for an ordinary construct
+	chosen    int            // how many choices it and the nests around it have
 	cond      *host.Cond
 	reach     traits.Reach
 	target    bool // its directive starts with "target"
@@ -91,13 +93,17 @@ func (w *finder) newChain(key chainKey) *chain {
 		return c
 	}
 	r := key.region
-	c.versions = key.outer.versions
+	c.versions, c.cut = key.outer.versions, key.outer.cut
 	for _, outer := range key.outer.nests {
 		if r.Directive.Category() != directives.Meta {
 			c.nests = append(c.nests, outer.enter(r, r.Directive))
 		} else if c.nests = w.appendChoices(c.nests, outer, r); len(c.nests) > c.versions*limit.Contexts {
-			return &chain{c.nests[:1], c.versions} // The parser reports it, and keeps one context too.
+			c.cut = true
+			break
 		}
+	}
+	if c.cut && len(c.nests) > 1 {
+		c.nests = []*nest{c.nests[0]}
 	}
 	return c
 }
@@ -114,6 +120,7 @@ func (w *finder) appendChoices(nests []*nest, outer *nest, r *ast.Region) []*nes
 		}
 		for _, candidate := range a.candidates {
 			n := outer.enter(r, candidate.Directive)
+			n.chosen++
 			n.cond, n.choice = cond, &Choice{
 				Position: w.file.Source.Position(r.Stmt.Span.Start), Region: r,
 				When: candidate.When, Directive: candidate.Directive, question: q,
@@ -125,7 +132,7 @@ func (w *finder) appendChoices(nests []*nest, outer *nest, r *ast.Region) []*nes
 }
 
 func (n *nest) enter(r *ast.Region, d *ast.Directive) *nest {
-	inner := &nest{outer: n, region: r, directive: d, stack: n.stack.Enter(r, d), cond: n.cond, reach: n.reach}
+	inner := &nest{outer: n, region: r, directive: d, stack: n.stack.Enter(r, d), cond: n.cond, reach: n.reach, chosen: n.chosen}
 	if inner.target = d != nil && d.Name.First() == directives.Target; inner.target {
 		inner.reach = traits.ReachIn(d)
 	}
@@ -135,6 +142,9 @@ func (n *nest) enter(r *ast.Region, d *ast.Directive) *nest {
 // choices returns what the metadirectives have chosen, outermost first.
 func (n *nest) choices() []Choice {
 	var list []Choice
+	if n.chosen > 0 {
+		list = make([]Choice, 0, n.chosen)
+	}
 	for crossed := false; n != nil; n = n.outer {
 		if crossed = crossed || n.target; n.choice == nil {
 			continue

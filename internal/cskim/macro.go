@@ -16,11 +16,13 @@ func (p *parser) expand() bool {
 	if p.pp.Shape(p.tok.text)&pp.FunctionLike == 0 {
 		readings = p.pp.ExpandCode(use, p.pp.Cond())
 	}
-	if readings == nil || slices.ContainsFunc(readings, p.wantsArguments) {
+	if p.pos >= p.refusedEnd && (readings == nil || slices.ContainsFunc(readings, p.wantsArguments)) {
 		if call, callEnd, ok := p.bracketed(p.pos); ok && call[1].Text == "(" {
 			use, end = slices.Clone(call), callEnd
 		}
-		readings = p.pp.ExpandCode(use, p.pp.Cond())
+		if readings = p.pp.ExpandCode(use, p.pp.Cond()); len(readings) == 1 && readings[0].Refused {
+			p.refusedEnd = end
+		}
 	}
 	// Where the name is no macro, the code would hardly compile.
 	readings = slices.DeleteFunc(readings, func(r pp.Reading) bool {

@@ -58,6 +58,7 @@ type parser struct {
 	survey      survey
 	skipped     []source.Span // the "#" lines of the body being skipped
 	unskippable int           // no expression that starts before this place is worth another try
+	refusedEnd  int           // of the last macro call that was over a limit; the calls inside it would be, one after another
 
 	lexer
 	tree

@@ -17,6 +17,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"redefinitions", func(n int) string { return repeat(n, "#if X@\n#undef M\n#define M 1\n#endif\nM\n") }},
 		{"chain", func(n int) string { return repeat(n, "#define M^ M@\n") + fmt.Sprint("M", n) }},
 		{"line", func(n int) string { return "#define M(...) __VA_ARGS__\nM(" + repeat(n, "M(a@), ") + ")" }},
+		{"nested-uses", func(n int) string { return "#define M(x) x\n" + repeat(n, "M(") + repeat(n, ")") }},
 		{"terms", func(n int) string { return "#if A" + repeat(n, " || X@ && Y") + "\nx\n#endif\n" }},
 	} {
 		for _, n := range []int{1000, 10000} {

@@ -43,9 +43,9 @@ type expander struct {
 }
 
 type pick struct {
-	entry     *entry
-	index, of int
-	choice    choice
+	entry   *entry
+	choices []choice
+	index   int
 }
 
 // layer is tokens that are still to be read.
@@ -68,7 +68,7 @@ func (x *expander) run(tokens []source.Token, v view) Reading {
 // advance moves on to the next choice of definitions, like an odometer.
 func (x *expander) advance() bool {
 	for n := len(x.picks); n > 0; n-- {
-		if last := &x.picks[n-1]; last.index+1 < last.of {
+		if last := &x.picks[n-1]; last.index+1 < len(last.choices) {
 			last.index++
 			x.picks = x.picks[:n]
 			return true
@@ -81,8 +81,11 @@ func (x *expander) advance() bool {
 func (x *expander) choose(name string, e *entry) choice {
 	for _, p := range x.picks[:x.picked] {
 		if p.entry == e {
-			return p.choice
+			return p.choices[p.index]
 		}
+	}
+	if x.picked < len(x.picks) && x.picks[x.picked].entry == e { // as in the run before, so far
+		return x.nextPick()
 	}
 	choices := x.visible(e, x.view)
 	if len(choices) > 1 && x.mode != inCondition {
@@ -98,13 +101,17 @@ func (x *expander) choose(name string, e *entry) choice {
 	case len(choices) == 1 || x.picked > limit.Readings: // so many picks are refused anyway
 		return choices[0]
 	case x.picked == len(x.picks):
-		x.picks = append(x.picks, pick{entry: e, of: len(choices)})
+		x.picks = append(x.picks, pick{entry: e, choices: choices})
 	}
-	p := &x.picks[x.picked]
+	return x.nextPick()
+}
+
+func (x *expander) nextPick() choice {
+	p := x.picks[x.picked]
 	x.picked++
-	p.choice = choices[p.index]
-	x.view.cond, x.chosen = cond.And(x.view.cond, p.choice.cond), cond.And(x.chosen, p.choice.cond)
-	return p.choice
+	c := p.choices[p.index]
+	x.view.cond, x.chosen = cond.And(x.view.cond, c.cond), cond.And(x.chosen, c.cond)
+	return c
 }
 
 // isKeyword reports whether a name has a meaning with no macro. A definition of one that holds in only some

@@ -27,7 +27,8 @@ func (x *expander) arguments(b *body, base int) (*call, []source.Token) {
 	if !b.functionLike {
 		return c, nil
 	}
-	var written []source.Token
+	// While the tokens are those of one layer, they are not copied: each level of nested uses reads them again.
+	written, shared := x.stack[len(x.stack)-1].tokens[:0], true
 	for depth, start := 0, 1; len(written) == 0 || depth > 0; {
 		if x.peek(base) == nil || x.refused != nil {
 			return nil, written
@@ -39,10 +40,18 @@ func (x *expander) arguments(b *body, base int) (*call, []source.Token) {
 		case ")":
 			depth--
 		}
-		if depth == 0 || depth == 1 && t.Text == "," && (!b.variadic || len(c.args) < b.arity-1) {
-			c.args, start = append(c.args, written[start:]), len(written)+1
+		at := len(written)
+		switch {
+		case !shared:
+			written = append(written, t)
+		case at < cap(written) && written[:at+1][at] == t:
+			written = written[:at+1]
+		default:
+			written, shared = append(slices.Clip(written), t), false
 		}
-		written = append(written, t)
+		if depth == 0 || depth == 1 && t.Text == "," && (!b.variadic || len(c.args) < b.arity-1) {
+			c.args, start = append(c.args, written[start:at]), at+1
+		}
 	}
 	if b.variadic && len(c.args) == b.arity-1 {
 		c.args = append(c.args, nil)
@@ -59,7 +68,7 @@ func (c *call) argument(n int) []source.Token {
 		if x.depth++; x.depth > limit.Statements {
 			x.refuse("nests arguments more than %d deep", limit.Statements)
 		}
-		c.expanded[n] = x.expand(make([]source.Token, 0, len(c.args[n])), c.args[n])
+		c.expanded[n] = x.expand(make([]source.Token, 0, min(len(c.args[n]), reserve)), c.args[n])
 		x.depth--
 	}
 	return c.expanded[n]
