@@ -65,7 +65,11 @@ func (at place) lookup(name string) []*Decl {
 
 // compiled drops the declarations of #if arms that exclude the place.
 func (at place) compiled(decls []*Decl) []*Decl {
-	return slices.DeleteFunc(decls, func(d *Decl) bool { return at.cond.Excludes(condOf(d)) })
+	excluded := func(d *Decl) bool { return at.cond.Excludes(condOf(d)) }
+	if !slices.ContainsFunc(decls, excluded) {
+		return decls
+	}
+	return slices.DeleteFunc(slices.Clone(decls), excluded)
 }
 
 func condOf(d *Decl) *Cond {

@@ -45,9 +45,9 @@ func (s *Scope) Lookup(name string, at source.Pos) *Decl {
 }
 
 // LookupAll is like [Scope.Lookup], but returns every declaration of the name in the nearest scope that has
-// one: overloads, redeclarations and those of other #if arms.
+// one: overloads, redeclarations and those of other #if arms. Do not change the result.
 func (s *Scope) LookupAll(name string, at source.Pos) []*Decl {
-	return slices.Clone(s.find(nil, name, at))
+	return slices.Clip(s.find(nil, name, at))
 }
 
 // find returns the visible declarations of a name, in the buffer or as a part of an index.

@@ -19,7 +19,7 @@ func checkCancel(p *Pass, s Site) {
 	inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
 		outer := anyConstruct.nearest(p, f)
 		switch {
-		case contentBreach(s, outer).found():
+		case contentBreach(p, s, outer).found():
 		case outer.frame == nil:
 			return breachAt(d.NameSpan, "`%s` must stand directly in %s, in the same function", what, wanted), outer
 		case named == omp.Taskgroup && outer.is(omp.Task, omp.Taskloop):

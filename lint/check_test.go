@@ -149,6 +149,18 @@ func BenchmarkGrowth(b *testing.B) {
 		"collapse": func(n int) string {
 			return fmt.Sprintf("#pragma omp for collapse(%d)\n%s;", n, numbered(n, "for (int i%d = 0; i%[1]d < n; i%[1]d++)", "\n"))
 		},
+		"teams-in-target": func(n int) string {
+			return "#pragma omp target\n{\n" + strings.Repeat("#pragma omp teams\nf();\n", n) + "}"
+		},
+		"clauses-and-uses": func(n int) string {
+			return "int " + numbered(n, "v%d", ", ") + ";\n#pragma omp task " + numbered(n, "depend(in: v%d)", " ") + "\nf(" + numbered(n, "v%d", ", ") + ");"
+		},
+		"clauses-and-children": func(n int) string {
+			return "#pragma omp target " + numbered(n, "map(a[%d:1])", " ") + "\n{\n" + strings.Repeat("#pragma omp parallel\nf();\n", n) + "}"
+		},
+		"declarations-in-arms": func(n int) string {
+			return "#if 0\n" + numbered(n, "#elif A == %d\nint y;\n#pragma omp parallel default(none) shared(y)\nf(y);\n", "") + "#endif"
+		},
 		"jumps": func(n int) string { return "#pragma omp single\n{" + numbered(n, "goto l%d; l%[1]d:;", "\n") + "}" },
 	}
 	for name, shape := range shapes {

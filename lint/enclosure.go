@@ -23,6 +23,37 @@ func (e enclosure) site() Site {
 	return Site{e.frame.Region, ast.Variant{When: e.frame.When, Directive: e.frame.Directive}}
 }
 
+type outlines map[*ast.Directive]*ast.Directive
+
+// outline returns the enclosing directive without the repeats of its list clauses, of which there may be any
+// number. So each directive inside it can ask for its other clauses in constant time.
+func (e enclosure) outline(p *Pass) *ast.Directive {
+	const few = 16
+	d := e.directive()
+	if len(d.Clauses) <= few {
+		return d
+	}
+	known := Memo(p, func(*Pass) outlines { return outlines{} })
+	if known[d] == nil {
+		short := *d
+		short.Clauses = nil
+		for _, c := range d.Clauses {
+			if !listsItems(c) || !short.Has(c.Kind) {
+				short.Clauses = append(short.Clauses, c)
+			}
+		}
+		known[d] = &short
+	}
+	return known[d]
+}
+
+func listsItems(c *ast.Clause) bool {
+	for range c.Items() {
+		return true
+	}
+	return false
+}
+
 // search says which leaves end a walk outward.
 type search uint8
 

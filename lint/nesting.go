@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/ompfront/ompfront/ast"
 	omp "github.com/ompfront/ompfront/directives"
@@ -29,7 +30,7 @@ func checkNesting(p *Pass, s Site) {
 	}
 	inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
 		outer := anyConstruct.nearest(p, f)
-		if b := contentBreach(s, outer); b.found() {
+		if b := contentBreach(p, s, outer); b.found() {
 			return b, outer
 		}
 		if b, blamed := bindingBreach(p, s, f, outer); b.found() {
@@ -43,17 +44,17 @@ func checkNesting(p *Pass, s Site) {
 }
 
 // isConcurrent reports whether the iterations of the enclosing loop may run in any order.
-func (e enclosure) isConcurrent() bool {
-	return e.is(omp.Loop) || e.is(omp.For, omp.Distribute) && e.directive().Has(omp.ClauseOrder)
+func (e enclosure) isConcurrent(p *Pass) bool {
+	return e.is(omp.Loop) || e.is(omp.For, omp.Distribute) && e.outline(p).Has(omp.ClauseOrder)
 }
 
 // contentBreach judges the site by what the innermost construct may hold.
-func contentBreach(s Site, outer enclosure) breach {
+func contentBreach(p *Pass, s Site, outer enclosure) breach {
 	if outer.frame == nil {
 		return breach{}
 	}
 	d, holder, name := s.Directive, outer.kind, s.spell(outer.kind)
-	if outer.isConcurrent() && holder != omp.Loop {
+	if outer.isConcurrent(p) && holder != omp.Loop {
 		holder, name = omp.Loop, name+" order(concurrent)"
 	}
 	rule, limited := nestable[holder]
@@ -79,7 +80,7 @@ func bindingBreach(p *Pass, s Site, f *ast.Frame, outer enclosure) (breach, encl
 	case binding == "teams" && d.Name.IsCompound() && d.Name.Leaves()[len(d.Name.Leaves())-2] != omp.Teams:
 		return breachAt(d.Clause(omp.ClauseBind).Span, "`bind(teams)` needs `loop` to stand directly in `teams`"), enclosure{}
 	case first == omp.Teams:
-		return teamsBreach(s, outer), outer
+		return teamsBreach(p, s, outer), outer
 	case first == omp.Workdistribute && outer.frame == nil:
 		return breachAt(d.NameSpan, "`workdistribute` must stand directly in `teams`"), outer
 	case first == omp.Distribute, first == omp.Workdistribute, first == omp.Loop && binding == "teams":
@@ -111,7 +112,7 @@ func (e enclosure) splitsWork() bool {
 }
 
 // teamsBreach demands that teams stand in no construct, or alone in target (12.2).
-func teamsBreach(s Site, outer enclosure) breach {
+func teamsBreach(p *Pass, s Site, outer enclosure) breach {
 	d := s.Directive
 	if outer.frame == nil {
 		return breach{}
@@ -119,22 +120,40 @@ func teamsBreach(s Site, outer enclosure) breach {
 	if outer.kind != omp.Target {
 		return breachAt(d.NameSpan, "`%s` must stand directly in `target` or outside all constructs, not in `%s`", d.Name, s.spell(outer.kind))
 	}
-	var b breach
-	teams := s.Region.Span()
-	outer.frame.Region.Body.Inspect(func(stmt *host.Stmt) bool {
+	stmts, teams := plainStatements(p, outer.frame.Region), s.Region.Span()
+	if len(stmts) > 0 && teams.Contains(stmts[0].Span) {
+		stmts = stmts[sort.Search(len(stmts), func(i int) bool { return !teams.Contains(stmts[i].Span) }):]
+	}
+	if len(stmts) == 0 {
+		return breach{}
+	}
+	return breachAt(d.NameSpan, "a `target` construct that holds `teams` may hold nothing else").
+		see(stmts[0].Head, "this stands outside `teams`").atMost(s.certainty(stmts[0]))
+}
+
+type plainBodies map[*ast.Region]host.Stmts
+
+// plainStatements returns the statements of a region that surely do something, with its blocks opened.
+func plainStatements(p *Pass, r *ast.Region) host.Stmts {
+	known := Memo(p, func(*Pass) plainBodies { return plainBodies{} })
+	stmts, ok := known[r]
+	if ok {
+		return stmts
+	}
+	r.Body.Inspect(func(stmt *host.Stmt) bool {
 		switch stmt.Kind {
 		case host.Block:
-			return !teams.Contains(stmt.Span) && !stmt.Partial
+			return !stmt.Partial
 		case host.Directive, host.Label, host.Empty, host.Opaque:
 		default:
-			if !b.found() && !teams.Contains(stmt.Span) && !stmt.Partial {
-				b = breachAt(d.NameSpan, "a `target` construct that holds `teams` may hold nothing else").
-					see(stmt.Head, "this stands outside `teams`").atMost(s.certainty(stmt))
+			if !stmt.Partial {
+				stmts = append(stmts, stmt)
 			}
 		}
 		return false
 	})
-	return b
+	known[r] = stmts
+	return stmts
 }
 
 // deviceBreach judges the site by a target construct at any distance around it (15.8).
@@ -142,7 +161,7 @@ func deviceBreach(p *Pass, s Site, f *ast.Frame) (breach, enclosure) {
 	d, target := s.Directive, enclosingTarget.nearest(p, f)
 	switch {
 	case target.frame == nil:
-	case runsOnAncestor(target.directive()):
+	case runsOnAncestor(target.outline(p)):
 		return breachAt(d.NameSpan, "`%s` cannot stand in `target device(ancestor: 1)`, which may hold no construct", d.Name), target
 	case d.Name.First().Has(omp.DeviceAffecting) && !runsOnAncestor(d):
 		return breachAt(d.NameSpan, "`%s` cannot be used on a device, inside `target`", d.Name).tolerated(), target

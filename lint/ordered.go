@@ -19,7 +19,7 @@ func checkOrdered(p *Pass, s Site) {
 	}
 	inContexts(p, s, func(f *ast.Frame) (breach, enclosure) {
 		outer := anyConstruct.nearest(p, f)
-		if contentBreach(s, outer).found() || s.Directive.HasOpaque() {
+		if contentBreach(p, s, outer).found() || s.Directive.HasOpaque() {
 			return breach{}, enclosure{}
 		}
 		loop := loopBound.nearest(p, f)
@@ -138,11 +138,11 @@ func doacrossBreach(p *Pass, s Site, loop enclosure) breach {
 	if s.Region.Func() == nil && loop.frame == nil {
 		return breach{}
 	}
-	if loop.kind != omp.For || !loop.directive().Has(omp.ClauseOrdered) && !loop.directive().HasOpaque() {
+	if loop.kind != omp.For || !loop.outline(p).Has(omp.ClauseOrdered) && !loop.outline(p).HasOpaque() {
 		return breachAt(d.NameSpan, "`ordered` with dependences must stand directly in a `%s` loop with `ordered(n)`", s.spell(omp.For))
 	}
 	outer := loop.site()
-	depth, known := outer.Region.LoopDepth(outer.Directive)
+	depth, known := outer.Region.LoopDepth(loop.outline(p))
 	for c := range d.ClausesOf(omp.ClauseDoacross, omp.ClauseDepend) {
 		if dependenceType(c) != "sink" {
 			continue

@@ -21,7 +21,7 @@ func (s Site) declAt(stmt *host.Stmt, name string, at source.Pos) *host.Decl {
 	differs := func(d *host.Decl) bool {
 		return d.Kind != decl.Kind || d.Type != decl.Type || (d.Attrs^decl.Attrs)&^host.Extern != 0
 	}
-	if slices.ContainsFunc(all, differs) || decl.Stmt != nil && !s.Region.Stmt.Cond.Implies(decl.Stmt.Cond) ||
+	if decl.Stmt != nil && !s.Region.Stmt.Cond.Implies(decl.Stmt.Cond) || slices.ContainsFunc(all, differs) ||
 		decl.Kind == host.Imported || decl.Has(host.Implicit) && !isClosed(stmt.Scope) {
 		return nil
 	}

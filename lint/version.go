@@ -134,7 +134,7 @@ func nestingFeatures(p *Pass, s Site, sink featureSink) {
 		switch outer := anyConstruct.nearest(p, c.Inner); {
 		case first == omp.Teams && outer.frame == nil && s.Region.Func() != nil:
 			sink.needs(omp.V5_0, d.NameSpan, "`teams` outside `target`")
-		case first == omp.Atomic && outer.isConcurrent():
+		case first == omp.Atomic && outer.isConcurrent(p):
 			sink.needs(omp.V6_0, d.NameSpan, "`atomic` in a loop that runs in any order")
 		case (first == omp.Atomic || first == omp.Simd) && outer.is(omp.Simd):
 			sink.needs(omp.V5_0, d.NameSpan, "`%s` inside `simd`", first)

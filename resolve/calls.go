@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -20,6 +21,14 @@ type place struct {
 	host.Call
 	at       *host.Stmt
 	dispatch bool // it is the call that a dispatch construct around the statement would be about
+	// branches reports whether the statement has an operator that may skip an operand. Its calls share the answer.
+	branches func() bool
+}
+
+func branchesOf(s *host.Stmt) func() bool {
+	return sync.OnceValue(func() bool {
+		return slices.ContainsFunc(s.Tokens(), func(t source.Token) bool { return t.Text == "?" || t.Text == "&&" || t.Text == "||" })
+	})
 }
 
 // calls adds a site for each call of a base function, in statements and in clauses.
@@ -31,9 +40,9 @@ func (w *finder) calls(ctx context.Context) {
 		case r != nil:
 			w.clauseCalls(r)
 		case s.Kind != host.Function && s.Kind != host.Unit:
-			calls := traits.Calls(s)
+			calls, branches := traits.Calls(s), branchesOf(s)
 			for _, call := range calls {
-				w.call(place{call, s, isDispatched(call, calls)})
+				w.call(place{call, s, isDispatched(call, calls), branches})
 			}
 		}
 	}
@@ -43,12 +52,13 @@ func (w *finder) clauseCalls(r *ast.Region) {
 	if r.Func() == nil {
 		return
 	}
+	branches := branchesOf(r.Stmt)
 	ast.Inspect(r.Directive, func(n ast.Node) bool {
 		if e, ok := n.(*ast.Expr); ok && len(e.Tokens) > 2 {
 			// In parentheses, Fortran's f(x) is an expression and not a statement.
 			probe := host.Stmt{Kind: host.Simple, Scope: r.Stmt.Scope, Span: e.Span, Head: e.Span, Joined: traits.Parenthesized(e.Tokens)}
 			for _, call := range probe.Calls() {
-				w.call(place{Call: call, at: r.Stmt})
+				w.call(place{Call: call, at: r.Stmt, branches: branches})
 			}
 		}
 		return true
@@ -194,7 +204,7 @@ func (n *nest) simdLoop() *ast.Region {
 // isConditional reports whether only some lanes of a simd loop, or for nil of the function, may make the call.
 // The compiler then decides whether it is "inbranch".
 func (p place) isConditional(loop *ast.Region) bool {
-	if slices.ContainsFunc(p.at.Tokens(), func(t source.Token) bool { return t.Text == "?" || t.Text == "&&" || t.Text == "||" }) {
+	if p.branches() {
 		return true
 	}
 	for s := p.at; s != nil && s.Kind != host.Function && (loop == nil || s.Span.Start > loop.Stmt.Span.Start); s = s.Parent {

@@ -34,6 +34,7 @@ type names struct {
 	mentions []mention // in source order
 	extent   map[string]source.Span
 	tried    map[string]int // how many other spellings of each have been tried
+	skip     map[int]int    // for a statement label, a later one with none free between them
 }
 
 // namesOf finds the labels and construct names of a function.
@@ -231,17 +232,12 @@ func (e *editor) fortranStatements(s source.Span) iter.Seq[[]source.Token] {
 // fresh returns another spelling of a label or a name, which nothing in the file has. words holds every word
 // of the file, folded.
 func (e *editor) fresh(n *names, m mention, words map[string]bool) string {
+	if m.isNumber() {
+		number, _ := strconv.Atoi(m.name)
+		return n.takeLabelAfter(number)
+	}
 	for {
 		n.tried[m.name]++
-		if m.isNumber() {
-			number, _ := strconv.Atoi(m.name)
-			label := strconv.Itoa((number+n.tried[m.name]-1)%maxLabel + 1)
-			if _, taken := n.extent[label]; !taken {
-				n.extent[label] = source.Span{}
-				return label
-			}
-			continue
-		}
 		name, suffix := strings.Join(strings.Fields(e.file.Source.Slice(m.span)), ""), fmt.Sprintf("_%d", n.tried[m.name])
 		if !strings.EqualFold(name, m.name) {
 			name = m.name
@@ -254,6 +250,24 @@ func (e *editor) fresh(n *names, m mention, words map[string]bool) string {
 			return name + suffix
 		}
 	}
+}
+
+// takeLabelAfter takes the first free statement label after a number, going round after the greatest.
+func (n *names) takeLabelAfter(number int) string {
+	if n.skip == nil {
+		n.skip = map[int]int{}
+	}
+	var passed []int
+	for taken := true; taken; _, taken = n.extent[strconv.Itoa(number)] {
+		passed = append(passed, number)
+		number = cmp.Or(n.skip[number], number%maxLabel+1)
+	}
+	for _, from := range passed {
+		n.skip[from] = number
+	}
+	label := strconv.Itoa(number)
+	n.extent[label] = source.Span{}
+	return label
 }
 
 // allWords returns the set of the words in the file, folded.

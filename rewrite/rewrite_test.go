@@ -143,3 +143,22 @@ func BenchmarkGrowth(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkLabelGrowth copies a statement whose labels leave no gap for their copies.
+func BenchmarkLabelGrowth(b *testing.B) {
+	for _, n := range []int{500, 5000} {
+		var text strings.Builder
+		text.WriteString("subroutine f(a)\nlogical a\n!$omp begin metadirective when(user={condition(a)}: task)\n")
+		for i := range n {
+			fmt.Fprintf(&text, "%d continue\n", i+1)
+		}
+		f := parse(b, "a.f90", text.String()+"!$omp end metadirective\nend\n")
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				if _, found, err := rewrite.Lower(b.Context(), f, resolve.Options{}); err != nil || len(found) > 0 {
+					b.Fatal(err, found)
+				}
+			}
+		})
+	}
+}

@@ -40,6 +40,7 @@ type construct struct {
 	body      source.Span
 	opaque    bool                     // it may have clauses that are not seen
 	listed    map[string][]*ast.Clause // by the key of each variable and common block
+	defaults  []*ast.Clause            // default and defaultmap
 	counters  map[string]counter       // by key
 	loops     []*host.Stmt             // the affected loops
 	// sequential holds the counters of the Fortran loops that no directive affects. It is nil until needed.
@@ -74,6 +75,9 @@ func (a *Analysis) construct(r *ast.Region, d *ast.Directive) *construct {
 		listed: map[string][]*ast.Clause{},
 	}
 	for _, clause := range d.Clauses {
+		if clause.Kind == directives.ClauseDefault || clause.Kind == directives.ClauseDefaultmap {
+			c.defaults = append(c.defaults, clause)
+		}
 		for _, item := range listedBy(clause) {
 			key := a.itemKey(item)
 			if known := c.listed[key]; len(known) == 0 || known[len(known)-1] != clause {

@@ -139,10 +139,10 @@ var defaults = map[string]Attribute{"none": Unset, "shared": Shared, "private": 
 // byDefault returns the attribute that a default or defaultmap clause gives a variable.
 func (c *construct) byDefault(v *Variable, kind directives.ClauseKind) (Status, bool) {
 	category, sure := categoryOf(v.Decl, c.fortran)
-	for clause := range c.directive.ClausesOf(kind) {
+	for _, clause := range c.defaults {
 		wanted, keyword := clause.ModifierWord(directives.ModVariableCategory), clause.Keyword()
 		everything := wanted == "" || wanted == "all"
-		if keyword == "" || keyword == "default" || !everything && wanted != category {
+		if clause.Kind != kind || keyword == "" || keyword == "default" || !everything && wanted != category {
 			continue
 		}
 		status := Status{Attribute: Mapped, Clause: clause, Reason: "a " + kind.String() + " clause applies"}

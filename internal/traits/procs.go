@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -158,7 +159,11 @@ func (x *index) lookup(qualifier, name string, at *host.Stmt) []*Proc {
 		})
 	}
 	var seen []*Proc
-	for _, d := range at.Scope.LookupAll(name, at.Span.End) {
+	decls := at.Scope.LookupAll(name, at.Span.End)
+	if len(all) == 1 { // With no overloads to tell apart, the latest redeclarations speak for the rest.
+		decls = decls[max(0, len(decls)-limit.Readings):]
+	}
+	for _, d := range decls {
 		if d.Kind == host.Parameter || d.IsVariable() && !x.fortran && !holdsLambda(d) || d.Has(host.Array) {
 			return nil
 		}
