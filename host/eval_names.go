@@ -60,7 +60,11 @@ func (at place) lookup(name string) []*Decl {
 	if at.scope == nil {
 		return nil
 	}
-	return at.compiled(at.scope.LookupAll(name, at.pos))
+	decls := at.scope.LookupAll(name, at.pos)
+	if last := len(decls) - 1; last > maxRivals && at.cond != nil && at.cond.Implies(condOf(decls[last])) {
+		return decls[last:] // the others are in other arms, or must agree with it
+	}
+	return at.compiled(decls)
 }
 
 // compiled drops the declarations of #if arms that exclude the place.

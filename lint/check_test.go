@@ -161,6 +161,9 @@ func BenchmarkGrowth(b *testing.B) {
 		"declarations-in-arms": func(n int) string {
 			return "#if 0\n" + numbered(n, "#elif A == %d\nint y;\n#pragma omp parallel default(none) shared(y)\nf(y);\n", "") + "#endif"
 		},
+		"constants-in-arms": func(n int) string {
+			return "#if 0\n" + numbered(n, "#elif A == %d\nconst int y = 2;\n#pragma omp parallel num_threads(y)\n;\n", "") + "#endif"
+		},
 		"jumps": func(n int) string { return "#pragma omp single\n{" + numbered(n, "goto l%d; l%[1]d:;", "\n") + "}" },
 	}
 	for name, shape := range shapes {

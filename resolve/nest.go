@@ -32,10 +32,13 @@ type nest struct {
 	region    *ast.Region
 	directive *ast.Directive // what stands at the region
 	choice    *Choice        // nil for an ordinary construct
-	chosen    int            // how many choices it and the nests around it have
 	cond      *host.Cond
 	reach     traits.Reach
 	target    bool // its directive starts with "target"
+
+	chosen []Choice // see [nest.choices]
+	listed bool     // chosen is made
+	shared bool     // the room after chosen is taken
 }
 
 // nestsAt yields each nest of a statement, with the #if condition under which it is in that nest.
@@ -120,10 +123,10 @@ func (w *finder) appendChoices(nests []*nest, outer *nest, r *ast.Region) []*nes
 		}
 		for _, candidate := range a.candidates {
 			n := outer.enter(r, candidate.Directive)
-			n.chosen++
 			n.cond, n.choice = cond, &Choice{
 				Position: w.file.Source.Position(r.Stmt.Span.Start), Region: r,
 				When: candidate.When, Directive: candidate.Directive, question: q,
+				onDevice: outer.reach == traits.Region || outer.reach == traits.Devices,
 			}
 			nests = append(nests, n)
 		}
@@ -132,29 +135,34 @@ func (w *finder) appendChoices(nests []*nest, outer *nest, r *ast.Region) []*nes
 }
 
 func (n *nest) enter(r *ast.Region, d *ast.Directive) *nest {
-	inner := &nest{outer: n, region: r, directive: d, stack: n.stack.Enter(r, d), cond: n.cond, reach: n.reach, chosen: n.chosen}
+	inner := &nest{outer: n, region: r, directive: d, stack: n.stack.Enter(r, d), cond: n.cond, reach: n.reach}
 	if inner.target = d != nil && d.Name.First() == directives.Target; inner.target {
 		inner.reach = traits.ReachIn(d)
 	}
 	return inner
 }
 
-// choices returns what the metadirectives have chosen, outermost first.
+// choices returns what the metadirectives have chosen, outermost first. The first nest that asks shares the
+// storage of the one around it, so that a deep nest does not cost the square of its depth.
 func (n *nest) choices() []Choice {
-	var list []Choice
-	if n.chosen > 0 {
-		list = make([]Choice, 0, n.chosen)
+	if n.outer == nil || n.listed {
+		return slices.Clip(n.chosen)
 	}
-	for crossed := false; n != nil; n = n.outer {
-		if crossed = crossed || n.target; n.choice == nil {
-			continue
-		}
-		choice := *n.choice
-		if choice.onHost = crossed; crossed && (n.outer.reach == traits.Region || n.outer.reach == traits.Devices) {
-			choice.question = nil // It is made on whichever device sends work back to the host.
-		}
-		list = append(list, choice)
+	list := n.outer.choices()
+	switch {
+	case n.target:
+		list = slices.Clone(list)
+	case !n.outer.shared:
+		list, n.outer.shared = n.outer.chosen, true
 	}
-	slices.Reverse(list)
-	return list
+	if n.choice != nil {
+		list = append(list, *n.choice)
+	}
+	for i := 0; n.target && i < len(list); i++ {
+		if list[i].onHost = true; list[i].onDevice {
+			list[i].question = nil // It is made on whichever device sends work back to the host.
+		}
+	}
+	n.chosen, n.listed = list, true
+	return slices.Clip(list)
 }

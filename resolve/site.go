@@ -60,6 +60,7 @@ type Choice struct {
 
 	question *question // nil if no later stage can rule the choice out
 	onHost   bool      // a target construct stands between it and the site
+	onDevice bool      // the metadirective may itself stand in code for a device
 }
 
 // Candidate is a variant that can still be chosen.

@@ -158,6 +158,9 @@ func (s *solver) settle(e *Expr, want bool) bool {
 		s.facts[s.nFacts] = goal{e, want}
 		s.nFacts++
 	}
+	if values.low <= values.high && uint64(values.high-values.low) >= maxGoals {
+		return true
+	}
 	// The set is empty if every value in its range is ruled out by a fact of its own.
 	ruledOut := uint64(0)
 	for _, fact := range s.facts[:s.nFacts] {
