@@ -113,9 +113,7 @@ func TestRegionLimits(t *testing.T) {
 	}{
 		"stacked.c":  {limit.Statements, stacked},
 		"paired.f90": {limit.Statements, paired},
-		"contexts.c": {10, func(n int) string { // each level doubles them, up to limit.Contexts
-			return "void f(int n) {\n" + strings.Repeat("#pragma omp metadirective when(user={condition(n)}: task)\n", n) + "#pragma omp flush\n}\n"
-		}},
+		"contexts.c": {10, ways}, // each level doubles them, up to limit.Contexts
 	} {
 		if overLimit(t, name, test.text(test.most)) || !overLimit(t, name, test.text(test.most+1)) {
 			t.Errorf("%s: the limit is not at %d", name, test.most)
@@ -126,7 +124,7 @@ func TestRegionLimits(t *testing.T) {
 // What lies further in, or inside a refused macro's arguments, is not worked out and refused again.
 func TestNestOverALimitIsRefusedOnce(t *testing.T) {
 	for name, text := range map[string]string{
-		"ways.c":   "void f(int n) {\n" + strings.Repeat("#pragma omp metadirective when(user={condition(n)}: task)\n", 50) + ";}\n",
+		"ways.c":   ways(50),
 		"macros.c": "#define P(x) _Pragma(\"omp task\") x\nvoid f(void) {\n" + strings.Repeat("P(", 3000) + ";" + strings.Repeat(")", 3000) + "}\n",
 	} {
 		f, _ := parser.ParseFile(name, []byte(text), parser.Options{})
@@ -134,6 +132,10 @@ func TestNestOverALimitIsRefusedOnce(t *testing.T) {
 			t.Errorf("%s: got %d diagnostics, want one refusal", name, len(found))
 		}
 	}
+}
+
+func ways(n int) string {
+	return "void f(int n) {\n" + strings.Repeat("#pragma omp metadirective when(user={condition(n)}: task)\n", n) + "#pragma omp flush\n}\n"
 }
 
 func stacked(n int) string {
@@ -162,7 +164,10 @@ func BenchmarkRegionGrowth(b *testing.B) {
 		name string
 		text func(int) string
 		size int
-	}{{"stacked.c", stacked, 200}, {"paired.f90", paired, 200}, {"alternatives.c", alternatives, 500}, {"strays.f90", strays, 1000}} {
+	}{
+		{"stacked.c", stacked, 200}, {"paired.f90", paired, 200}, {"ways.c", ways, 200},
+		{"alternatives.c", alternatives, 500}, {"strays.f90", strays, 1000},
+	} {
 		for _, n := range []int{shape.size, 10 * shape.size} {
 			content := []byte(shape.text(n))
 			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {

@@ -19,7 +19,6 @@ func BenchmarkGrowth(b *testing.B) {
 		{"calls", "#pragma omp declare variant(v) match(device={kind(gpu)})\nvoid g(int);\n" + head, "g(%d);\n", "}}"},
 		{"calls-in-a-statement", "#pragma omp declare variant(v) match(device={kind(gpu)})\nint g(int);\n" + head + "#pragma omp simd\nfor (int i = 0; i < n; i++) n = 0", " + g(%d)", ";}}"},
 		{"settled-depth", head, "#pragma omp metadirective when(user={condition(1 + %d)}: task)\n", ";}}"},
-		{"ways-over-the-limit", head, "#pragma omp metadirective when(user={condition(n > %d)}: task)\n", ";}}"},
 		{"redeclarations", "#if 0\n", "#elif A == %d\nvoid f(void) {\n#pragma omp target\nf();\n#pragma omp metadirective when(construct={target}: flush)\n}\n", "#endif\n"},
 		{"variants", "", "#pragma omp declare variant(v) match(user={condition(n == %d)})\n", "void g(int);\n" + head + "g(1);}}"},
 		{"depth", "void f(void) {\n", "#pragma omp task /* %d */\n", "#pragma omp metadirective when(device={kind(gpu)}: task)\n;}"},
