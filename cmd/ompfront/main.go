@@ -13,23 +13,37 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 )
 
-// cli lists the commands.
-type cli struct {
-	Check   checkCmd   `cmd:"" help:"Report errors and likely mistakes."`
-	Parse   parseCmd   `cmd:"" help:"List each directive with its category, clauses and statement."`
-	Resolve resolveCmd `cmd:"" help:"Say which variant each metadirective and each call becomes, on each target."`
-	Lower   lowerCmd   `cmd:"" help:"Turn metadirectives into plain OpenMP, for any compiler."`
-	Fmt     fmtCmd     `cmd:"" help:"Give directives canonical spacing and wrapping."`
-	Explain explainCmd `cmd:"" help:"Describe a diagnostic code, a directive or a clause."`
-	Targets targetsCmd `cmd:"" help:"List the targets that --target and --device take."`
-	Version versionCmd `cmd:"" help:"Print the version."`
+// commands returns the commands that a call needs: the one that it names, or else all. Reading the flags of all
+// would be much of the time that a small file takes.
+func commands(first string) []kong.Option {
+	var all []kong.Option
+	for _, c := range []struct {
+		name  string
+		flags interface{ Run(*app) error }
+		help  string
+	}{
+		{"check", new(checkCmd), "Report errors and likely mistakes."},
+		{"parse", new(parseCmd), "List each directive with its category, clauses and statement."},
+		{"resolve", new(resolveCmd), "Say which variant each metadirective and each call becomes, on each target."},
+		{"lower", new(lowerCmd), "Turn metadirectives into plain OpenMP, for any compiler."},
+		{"fmt", new(fmtCmd), "Give directives canonical spacing and wrapping."},
+		{"explain", new(explainCmd), "Describe a diagnostic code, a directive or a clause."},
+		{"targets", new(targetsCmd), "List the targets that --target and --device take."},
+		{"version", new(versionCmd), "Print the version."},
+	} {
+		option := kong.DynamicCommand(c.name, c.help, "", c.flags)
+		if c.name == first {
+			return []kong.Option{option}
+		}
+		all = append(all, option)
+	}
+	return all
 }
 
 // grace is how long an interrupted command may take to stop by itself. It may be deep in a huge file, or waiting
@@ -45,25 +59,21 @@ func main() {
 		a.saving.Lock()
 		os.Exit(exitInterrupted)
 	})
-	// A tree leaves much garbage and little live data, so the collector would run all the time. Memory that is
-	// counted but never touched spaces its runs by a fixed amount, where a higher GOGC would multiply a large file's.
-	ballast := make([]byte, 48<<20)
-	status := run(a, os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(run(a, os.Args[1:]))
 }
 
 // run carries out one call and returns its exit status.
 func run(a *app, args []string) int {
 	exited := false
-	parser := kong.Must(&cli{}, kong.Name("ompfront"), kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { exited = true }),
-		kong.Description("Reads OpenMP in C, C++ and Fortran, with no compiler and no build."))
 	switch {
 	case len(args) == 0:
 		args = []string{"--help"}
 	case len(args) == 1 && args[0] == "--version":
 		args = []string{"version"}
 	}
+	parser := kong.Must(&struct{}{}, append(commands(args[0]),
+		kong.Name("ompfront"), kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { exited = true }),
+		kong.Description("Reads OpenMP in C, C++ and Fortran, with no compiler and no build."))...)
 	call, err := parser.Parse(args)
 	switch {
 	case exited: // help was printed

@@ -36,7 +36,7 @@ func findCut(text string, at int, word string, n int) (end, next source.Pos) {
 	end = source.Pos(at)
 	for i := 0; at < len(text); {
 		switch c := text[at]; {
-		case c == ' ' || c == '\t':
+		case c <= ' ' && c != '\n':
 			if at++; at != margin || spells(text[at:], word[i:]) {
 				continue
 			}
