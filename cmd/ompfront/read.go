@@ -30,5 +30,18 @@ func readAll(r io.Reader, size int64) (string, error) {
 	return unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len()), err
 }
 
-// isBinary judges a file by its start, as git does. UTF-16 has been decoded by now.
-func isBinary(text string) bool { return strings.IndexByte(text[:min(len(text), 8000)], 0) >= 0 }
+// isBinary judges a file by its start. A stray NUL, as in a comment, does not make source binary: a fiftieth of the
+// bytes must be control characters too. UTF-16 has been decoded by now.
+func isBinary(text string) bool {
+	text = text[:min(len(text), 8000)]
+	if strings.IndexByte(text, 0) < 0 {
+		return false
+	}
+	controls := 0
+	for _, c := range []byte(text) {
+		if c < '\t' || c > '\r' && c < ' ' {
+			controls++
+		}
+	}
+	return controls > max(2, len(text)/50)
+}

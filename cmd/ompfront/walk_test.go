@@ -33,7 +33,7 @@ func listed(stdout string) string {
 
 func TestWalkSkipsWhatIsNotSource(t *testing.T) {
 	inFolder(t, map[string]string{
-		"a.c": barrier, "b/B.CPP": barrier, "notes.txt": barrier, ".git/c.c": barrier, "b/.svn/d.c": barrier,
+		"a.c": "// \x00\n" + barrier, "b/B.CPP": barrier, "notes.txt": barrier, ".git/c.c": barrier, "b/.svn/d.c": barrier,
 		"blob.h": "\x7fELF\x00\x00\x00\n" + barrier,
 	})
 	if stdout, stderr, status := call(t, "parse"); listed(stdout) != "a.c b/B.CPP" || stderr != "" || status != 0 {
