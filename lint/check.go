@@ -61,9 +61,8 @@ func (all pragmas) touching(span source.Span) pragmas {
 // noteMacros points each finding about text that a macro made at the macro's definition.
 func noteMacros(all pragmas, found source.Diagnostics) {
 	for i := range found {
-		if use := all.macroAt(found[i].Span); use != nil && use.File != nil {
-			found[i].Related = append(slices.Clip(found[i].Related),
-				source.Related{File: use.File, Span: use.Definition, Message: "macro `" + use.Name + "` is defined here"})
+		if use := all.macroAt(found[i].Span); use != nil {
+			found[i].Related = append(slices.Clip(found[i].Related), use.Origin())
 		}
 	}
 }

@@ -43,3 +43,11 @@ type MacroUse struct {
 	File       *File
 	Definition Span
 }
+
+// Origin returns the note for a diagnostic about text that the macro made: where the macro is defined.
+func (m MacroUse) Origin() Related {
+	if m.File == nil {
+		return Related{Span: m.Span, Message: "the macro `" + m.Name + "` is defined by an option"}
+	}
+	return Related{File: m.File, Span: m.Definition, Message: "the macro `" + m.Name + "` is defined here"}
+}

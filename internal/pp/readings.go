@@ -54,8 +54,7 @@ func (s *State) deliver(tokens []source.Token, under *host.Cond, readings []Read
 	use := refused.use
 	s.report(use.Span, source.Error, limit.Code, "%s", refused.message)
 	if use.File != nil {
-		related := source.Related{File: use.File, Span: use.Definition, Message: use.Name + " is defined here"}
-		s.faults[len(s.faults)-1].Related = []source.Related{related}
+		s.faults[len(s.faults)-1].Related = []source.Related{use.Origin()}
 	}
 	return []Reading{{Tokens: slices.Clone(tokens), Cond: under, Refused: true}}
 }

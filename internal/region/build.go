@@ -187,8 +187,8 @@ const deadVariant = " (in a variant that is never chosen here)"
 func (b *builder) report(r *ast.Region, at source.Span, severity source.Severity, code, format string, args ...any) {
 	d := source.Diagnostic{File: b.code.Source, Span: at, Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)}
 	for _, m := range r.Stmt.Pragma.Macros {
-		if m.File != nil && m.Span.Contains(at) {
-			d.Related = append(d.Related, source.Related{File: m.File, Span: m.Definition, Message: "macro `" + m.Name + "` is defined here"})
+		if m.Span.Contains(at) {
+			d.Related = append(d.Related, m.Origin())
 		}
 	}
 	b.diagnostics = append(b.diagnostics, d)

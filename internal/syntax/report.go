@@ -108,11 +108,7 @@ func noteMacros(diagnostics source.Diagnostics, macros []source.MacroUse) {
 	for i := range diagnostics {
 		d := &diagnostics[i]
 		if m := macroAt(macros, d.Span); m != nil {
-			note := source.Related{File: m.File, Span: m.Definition, Message: "the macro " + quote(m.Name) + " is defined here"}
-			if m.File == nil {
-				note = source.Related{Span: m.Span, Message: "the macro " + quote(m.Name) + " is defined by an option"}
-			}
-			d.Related, d.Fix = append(d.Related, note), nil
+			d.Related, d.Fix = append(d.Related, m.Origin()), nil
 		}
 	}
 }
