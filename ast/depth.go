@@ -47,10 +47,10 @@ func (d *Directive) LoopDepth(eval func(*Expr) (int64, bool)) (depth int, known 
 	return depth, known
 }
 
-// Int returns the value of an expression that is one integer literal, perhaps with a sign or in parentheses.
+// Int64 returns the value of an expression that is one integer literal, perhaps with a sign or in parentheses.
 // It reports false for any other expression, and if e is nil.
 // A leading zero means octal, as in C.
-func (e *Expr) Int() (int64, bool) { return e.literal(false) }
+func (e *Expr) Int64() (int64, bool) { return e.literal(false) }
 
 func (e *Expr) literal(fortran bool) (int64, bool) {
 	if e == nil {

@@ -28,7 +28,7 @@ type Directive struct {
 
 // Spelling records ways of writing a directive or a clause that do not change its meaning, but that not every
 // version has. Of these, canonical text keeps only Semicolons.
-type Spelling uint8
+type Spelling uint16
 
 // The spellings.
 const (

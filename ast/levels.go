@@ -39,7 +39,7 @@ func (r *Region) Levels() Levels {
 		}
 	}
 	if first {
-		for _, c := range r.contexts {
+		for _, c := range r.Contexts() {
 			add(c.Levels())
 		}
 	}

@@ -2,6 +2,7 @@ package ast
 
 import (
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -30,8 +31,10 @@ type Region struct {
 	// each "when" clause, and last its fallback, written or not.
 	Variants []Variant
 
-	contexts []Context
+	contextSlot
 }
+
+type contextSlot = side.Slot[[]Context]
 
 // Variant is one directive that a [Region] may turn out to be.
 type Variant struct {
@@ -47,7 +50,7 @@ func (v Variant) Live() bool { return len(v.Contexts) > 0 }
 
 // Contexts returns each way in which constructs may enclose the directive: one for each live variant of a
 // metadirective around it, and for each #if reading. Do not change the result.
-func (r *Region) Contexts() []Context { return r.contexts }
+func (r *Region) Contexts() []Context { return side.Get(&r.contextSlot) }
 
 // Func returns the function that holds the directive, or nil.
 func (r *Region) Func() *host.Func { return r.Stmt.Func() }

@@ -3,20 +3,14 @@ package directives
 import "github.com/ompfront/ompfront/source"
 
 // Categorize returns the longest directive name that the words start with, and how many of them it takes.
-// Both are zero if there is none.
+// The name is zero if there is none.
 //
 // An underscore may stand for a blank within a leaf's name. In Fortran, letter case does not matter, the blanks
-// may be left out, and the word "+" may stand between leaves.
+// may be left out, and the word "+" may stand between leaves. In fixed form the name may also end
+// inside a word, as in "PARALLELDOSHARED"; that word then does not count as used.
 func Categorize(lang source.Lang, words ...string) (name Name, used int) {
-	name, at := categorize(lang.IsFortran(), words, false)
+	name, at := categorize(lang.IsFortran(), words, lang == source.FortranFixed)
 	return name, at.word
-}
-
-// CategorizeJoined is [Categorize] for fixed-form Fortran, where a name may run into the clause after it, as in
-// "PARALLELDOSHARED". The name takes the first used words, and then the first bytes of the next.
-func CategorizeJoined(words ...string) (name Name, used, bytes int) {
-	name, at := categorize(true, words, true)
-	return name, at.word, at.offset
 }
 
 // place is a byte of a list of words.

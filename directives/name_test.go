@@ -86,9 +86,9 @@ func ExampleCategorize() {
 	// Output: target teams loop 3 looping [target teams loop] 5.0
 }
 
-func ExampleCategorizeJoined() {
-	fmt.Println(directives.CategorizeJoined("PARALLELDOSHARED"))
-	// Output: parallel do 0 10
+func ExampleCategorize_fixedForm() {
+	fmt.Println(directives.Categorize(source.FortranFixed, "PARALLEL", "DOSHARED"))
+	// Output: parallel do 1
 }
 
 func ExampleKind_Clauses() {

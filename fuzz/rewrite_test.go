@@ -94,7 +94,7 @@ func checkLower(t *testing.T, text []byte, lang, count byte) {
 		build.Targets = append(build.Targets, target)
 	}
 	before, invalid := parseToRewrite(text, lang)
-	edits, found, err := rewrite.Lower(context.Background(), before, resolve.Options{Build: build})
+	edits, found, err := rewrite.Lower(context.Background(), before, rewrite.LowerOptions{Options: resolve.Options{Build: build}})
 	if err != nil {
 		t.Fatal(err)
 	}

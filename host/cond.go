@@ -6,10 +6,6 @@ import "github.com/ompfront/ompfront/internal/cond"
 // A Cond never changes.
 type Cond cond.Expr
 
-// ParseCond returns the condition that the expression of an #if states, and so undoes [Cond.String]. Text that
-// it cannot read is a condition of which nothing is known.
-func ParseCond(text string) *Cond { return (*Cond)(cond.FromString(text)) }
-
 func (c *Cond) expr() *cond.Expr { return (*cond.Expr)(c) }
 
 // And returns the condition that both hold.

@@ -39,9 +39,9 @@ var runtimeConstants = map[string]int64{
 }
 
 func (e *evaluator) eval(expr []source.Token, at place) consteval.Value {
-	if at.scope != nil && at.scope.File.Macros != nil {
+	if at.scope != nil {
 		// A macro whose value is open stays a name, and is then Unknown.
-		if expanded, ok := at.scope.File.Macros.Expand(expr, at.cond); ok {
+		if expanded, ok := at.scope.File.Expand(expr, at.cond); ok {
 			expr = expanded
 		}
 	}
@@ -277,7 +277,7 @@ func (e *evaluator) implicitEnumerator(d *Decl) consteval.Value {
 		gap.Start = d.Stmt.Span.Start
 	}
 	if file := d.Scope.File; holdsPreprocessorLine(file.Source.Slice(gap)) || d.Stmt != nil && d.Stmt.Partial ||
-		file.Macros != nil && file.Macros.Has(d.Name) {
+		file.HasMacro(d.Name) {
 		return consteval.Needing(consteval.Unknown, d.Name)
 	}
 	if d.Previous == nil {
@@ -324,8 +324,8 @@ func (e *evaluator) initializer(d *Decl) consteval.Value {
 
 // tokensOf returns the tokens in a span of a declaration.
 func tokensOf(d *Decl, span source.Span) []source.Token {
-	if s := d.Stmt; s != nil && s.Joined != nil && s.Head.Contains(span) {
-		tokens := s.Joined[sort.Search(len(s.Joined), func(i int) bool { return s.Joined[i].Span.Start >= span.Start }):]
+	if s := d.Stmt; s != nil && s.joined() != nil && s.Head.Contains(span) {
+		tokens := s.joined()[sort.Search(len(s.joined()), func(i int) bool { return s.joined()[i].Span.Start >= span.Start }):]
 		return tokens[:sort.Search(len(tokens), func(i int) bool { return tokens[i].Span.End > span.End })]
 	}
 	file := d.Scope.File.Source

@@ -128,7 +128,15 @@ func TestEvalWithNoStatement(t *testing.T) {
 }
 
 func ExampleCond() {
-	device, plain := host.ParseCond("defined(GPU) && ARCH >= 700"), host.ParseCond("!defined(GPU)")
+	f, _ := parser.ParseFile("a.c", []byte(`
+#if defined(GPU) && ARCH >= 700
+int a;
+#endif
+#ifndef GPU
+int b;
+#endif
+`), parser.Options{})
+	device, plain := f.Host.Stmts[0].Cond, f.Host.Stmts[1].Cond
 	fmt.Println(device.Excludes(plain))
 	fmt.Println(device.Given(func(name string) (value string, defined, known bool) { return "1", true, name == "GPU" }))
 	// Output:

@@ -9,22 +9,11 @@ type File struct {
 	Funcs  []*Func // every function with a body, lambdas and contained procedures too, in source order
 	Scope  *Scope  // the outermost scope
 	Misses []Miss  // in source order
-	// Macros holds what is known of the file's macros. It is nil for a file that is not preprocessed.
-	Macros Macros
-	// Columns is the last column that was read in fixed-form Fortran. Zero means 72.
-	Columns int
-	Marks   []LineMark // the file's #line directives and line markers, in source order; see [File.Presumed]
+	// FixedLineLength is the last column that was read in fixed-form Fortran. Zero means 72.
+	FixedLineLength int
 
+	preprocessing
 	evaluated evaluated
-}
-
-// Macros answers for the macros of a file, its options and the headers that were found.
-type Macros interface {
-	// Has reports whether name is a macro anywhere in the file, under any condition.
-	Has(name string) bool
-	// Expand returns the tokens with macros replaced as at the tokens' place, under the condition. If the
-	// result depends on an open condition, ok is false.
-	Expand(tokens []source.Token, under *Cond) (expanded []source.Token, ok bool)
 }
 
 // Miss is text that looks meant as OpenMP but is not read as its author expects, such as

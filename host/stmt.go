@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -70,10 +71,18 @@ type Stmt struct {
 	Scope  *Scope         // where names in Head are looked up; never nil
 	Decls  []*Decl        // what Head declares
 	Pragma *source.Pragma // for a Directive
-	// Joined holds the tokens of Head where its text alone does not give them: in Fortran, and where a macro
-	// was expanded or preprocessor lines intervene. Call [Stmt.Tokens] rather than read it.
-	Joined []source.Token
+
+	headTokens
 }
+
+// headTokens holds the tokens of Head where its text alone does not give them.
+type headTokens = side.Slot[[]source.Token]
+
+func (s *Stmt) joined() []source.Token { return side.Get(&s.headTokens) }
+
+// Verbatim reports whether the text of Head is just its tokens, with blanks and comments. It is not where a
+// macro was expanded or preprocessor lines intervene, nor in Fortran, whose lines may be continued.
+func (s *Stmt) Verbatim() bool { return s.joined() == nil }
 
 // Lang returns the statement's language.
 func (s *Stmt) Lang() source.Lang { return s.Scope.File.Source.Lang() }
@@ -83,8 +92,8 @@ func (s *Stmt) Func() *Func { return s.Scope.Func }
 
 // Tokens returns the tokens of the statement's Head. Do not change them.
 func (s *Stmt) Tokens() []source.Token {
-	if s.Joined != nil || s.Head.Len() == 0 {
-		return s.Joined
+	if s.joined() != nil || s.Head.Len() == 0 {
+		return s.joined()
 	}
 	file := s.Scope.File.Source
 	return scan.Tokens(make([]source.Token, 0, s.Head.Len()/3+1), file.Slice(s.Head), s.Head.Start, file.Lang())

@@ -48,7 +48,7 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 // expandedC returns the tokens with their macros replaced, if they have any and those surely make only
 // expressions. Otherwise it returns nil.
 func (s *Stmt) expandedC(tokens []source.Token) []source.Token {
-	macros := s.Scope.File.Macros
+	macros := s.Scope.File.preprocessor()
 	if macros == nil || !slices.ContainsFunc(tokens, func(t source.Token) bool {
 		return t.Kind == source.Ident && t.Flags&source.FromMacro == 0 && macros.Has(t.Text)
 	}) {
@@ -195,8 +195,7 @@ func (r *cUseReader) nameAt(i int) int {
 		return n.end
 	}
 	use := Use{Name: r.spell(i, n.last), Span: r.tokens[i].Span.Union(r.tokens[n.last].Span), Decl: n.decl}
-	macros := r.stmt.Scope.File.Macros
-	isMacro := macros != nil && macros.Has(text)
+	isMacro := r.stmt.Scope.File.HasMacro(text)
 	use.Unsure = i < r.unsureTo || isMacro
 	if next.sign == '(' && (isMacro || n.decl == nil && (scan.InCapitals(text) || text == "assert" || strings.HasPrefix(text, "va_"))) {
 		r.unsureTo = max(r.unsureTo, r.after(n.end))

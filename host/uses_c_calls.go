@@ -7,7 +7,7 @@ import (
 )
 
 func (s *Stmt) cCalls() []Call {
-	if !s.hasCExpressions() || s.Joined == nil && !strings.Contains(s.Scope.File.Source.Slice(s.Head), "(") {
+	if !s.hasCExpressions() || s.joined() == nil && !strings.Contains(s.Scope.File.Source.Slice(s.Head), "(") {
 		return nil
 	}
 	c := s.readC(s.Tokens())

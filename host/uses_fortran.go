@@ -26,8 +26,8 @@ func (s *Stmt) readFortran(expr []source.Token) *fortranReader {
 		r.expr(expr)
 	} else {
 		r.unsure = r.unsure || s.Partial
-		r.uses = make([]Use, 0, len(s.Joined)/2)
-		r.statement(s.Joined)
+		r.uses = make([]Use, 0, len(s.joined())/2)
+		r.statement(s.joined())
 	}
 	return r
 }
@@ -281,7 +281,7 @@ func (r *fortranReader) declaration(t scan.Run) {
 }
 
 func (s *Stmt) fortranTargets() []source.Token {
-	t := scan.Run(s.Joined)
+	t := scan.Run(s.joined())
 	var list scan.Run
 	switch {
 	case s.Kind == Goto && t.Is(0, "if"):
@@ -308,7 +308,7 @@ func (s *Stmt) fortranTargets() []source.Token {
 }
 
 func (s *Stmt) fortranLoop() Loop {
-	control := loopControl(s.Joined)
+	control := loopControl(s.joined())
 	loop := Loop{Steps: s.Kind != While}
 	var bounds []scan.Run
 	switch s.Kind {

@@ -165,12 +165,12 @@ func (r *fortranReader) function(use Use, t scan.Run) {
 	r.uses, r.calls = append(r.uses, use), append(r.calls, fortranCall(t, 0))
 
 	kind, d := notIntrinsic, use.Decl
-	if d == nil || d.Kind != Parameter && d.Stmt.Kind == Declaration && !scan.Run(d.Stmt.Joined).Is(0, "external") {
+	if d == nil || d.Kind != Parameter && d.Stmt.Kind == Declaration && !scan.Run(d.Stmt.joined()).Is(0, "external") {
 		kind = intrinsicKind(use.Name)
 	}
 	unsure, unevaluated := r.unsure, r.unevaluated
 	// In a preprocessed file, a name in capitals that nothing declares may be a macro.
-	r.unsure = unsure || d == nil && kind == notIntrinsic && r.stmt.Scope.File.Macros != nil && use.Name == strings.ToUpper(use.Name)
+	r.unsure = unsure || d == nil && kind == notIntrinsic && r.stmt.Scope.File.Preprocessed() && use.Name == strings.ToUpper(use.Name)
 	switch {
 	case kind == inquiry:
 		end := args.Index(",")
@@ -181,7 +181,7 @@ func (r *fortranReader) function(use Use, t scan.Run) {
 		r.nested(args[:end], Read)
 		r.unevaluated = unevaluated
 		r.nested(args[end:], Read)
-	case kind == readsArguments, d != nil && d.Kind == FuncName && scan.Run(d.Stmt.Joined).Assignment() > 0:
+	case kind == readsArguments, d != nil && d.Kind == FuncName && scan.Run(d.Stmt.joined()).Assignment() > 0:
 		r.nested(args, Read)
 	default:
 		r.nested(args, Escape)

@@ -156,7 +156,7 @@ func operandBreach(s Site, c *ast.Clause, e *ast.Expr, rule valueRule) breach {
 			return breach{}
 		}
 		wanted, what = host.Logical, "a logical value"
-		if _, isNumber := e.Int(); isNumber {
+		if _, isNumber := e.Int64(); isNumber {
 			return breachAt(e.Span, "`%s` needs %s, but this is `%s`", c.Kind, what, e)
 		}
 	}

@@ -194,7 +194,7 @@ func clangScores(t *trial) {
 		return sum
 	}
 	t.prefer = func(earlier, later int) bool {
-		pair := trial{options: []selector.Option{t.options[earlier], t.options[later]}}
+		pair := trial{options: []selector.Alternative{t.options[earlier], t.options[later]}}
 		pair.rewrite(func(_ int, _ *ast.TraitSet, trait *ast.Trait) *ast.Trait {
 			unscored := *trait
 			unscored.Score = nil

@@ -16,7 +16,7 @@ import (
 type trial struct {
 	region   *ast.Region
 	context  *selector.Context
-	options  []selector.Option
+	options  []selector.Alternative
 	fallback ast.Variant
 	// weigh gives a compatible option its score, and prefer says whether a later one takes a tie from an earlier.
 	weigh  func(*selector.Verdict) *big.Int
@@ -35,7 +35,7 @@ type decision struct {
 
 func tryQuirks(s *resolve.Site, quirks ...quirk) decisions {
 	t := &trial{
-		region: s.Region, context: s.Traits(), options: selector.Options(s.Region.Directive),
+		region: s.Region, context: s.Traits(), options: selector.Alternatives(s.Region.Directive),
 		fallback: s.Region.Variants[len(s.Region.Variants)-1], weigh: (*selector.Verdict).Final,
 	}
 	for _, q := range quirks {

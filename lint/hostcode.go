@@ -73,7 +73,7 @@ func (s Site) mayBeMacro(name string) bool {
 	if !stmt.Pragma.Preprocessed {
 		return false
 	}
-	if macros := stmt.Scope.File.Macros; macros != nil && macros.Has(name) {
+	if stmt.Scope.File.HasMacro(name) {
 		return true
 	}
 	declared := isKeyword(name) || stmt.Scope.Lookup(name, stmt.Span.End) != nil || s.declaresInBody(name)

@@ -23,7 +23,7 @@ func (s *study) writesOuter(r *ast.Region) bool {
 			if s.File.RegionOf(stmt).Directive.Has(directives.ClauseReduction) {
 				return true
 			}
-		case stmt.Joined != nil || s.lang.IsFortran():
+		case !stmt.Verbatim() || s.lang.IsFortran():
 			for _, use := range s.Uses(stmt) {
 				if use.Access&host.Write != 0 && (!use.Part || use.Op != "") && outer(use.Decl) {
 					return true

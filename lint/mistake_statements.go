@@ -54,7 +54,7 @@ func (s *study) thrower(stmt *host.Stmt, spelled bool) string {
 	if stmt.Kind == host.Throw {
 		return "this exception"
 	}
-	if stmt.Kind == host.Directive || stmt.Joined == nil && !spelled {
+	if stmt.Kind == host.Directive || stmt.Verbatim() && !spelled {
 		return ""
 	}
 	for _, t := range stmt.Tokens() {

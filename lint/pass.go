@@ -36,8 +36,8 @@ type Site struct {
 // Context returns the context that [Check] was given, which a slow rule should watch.
 func (p *Pass) Context() context.Context { return p.ctx }
 
-// Nearest returns the first candidate that word is a likely misspelling of, or "". Letter case counts.
-func Nearest(word string, candidates iter.Seq[string]) string {
+// nearMiss returns the first candidate that word is a likely misspelling of, or "". Letter case counts.
+func nearMiss(word string, candidates iter.Seq[string]) string {
 	return suggest.Nearest(word, candidates)
 }
 

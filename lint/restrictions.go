@@ -204,7 +204,7 @@ func (s Site) key(name string) string {
 
 // constant returns the value of an expression that is an integer constant.
 func (s Site) constant(e *ast.Expr) (int64, bool) {
-	if n, ok := e.Int(); ok || e == nil {
+	if n, ok := e.Int64(); ok || e == nil {
 		return n, ok
 	}
 	return s.Region.Eval(e).Int64()

@@ -25,12 +25,12 @@ type openSelection struct {
 
 func openSelectionsOf(p *Pass) openSelections {
 	return Memo(p, func(p *Pass) (all openSelections) {
-		for _, sites := range metaSitesOf(p, resolve.Build{TargetTrait: resolve.Offloaded}, mayHaveDeadVariant) {
+		for _, sites := range metaSitesOf(p, resolve.Build{TargetTrait: resolve.TargetTraitOffloaded}, mayHaveDeadVariant) {
 			open := openSelection{region: sites[0].Region}
 			for _, s := range sites {
 				c := s.Traits()
 				c.MoreRequires = true
-				open.ways = append(open.ways, c.Select(selector.Options(s.Region.Directive)))
+				open.ways = append(open.ways, c.Select(selector.Alternatives(s.Region.Directive)))
 			}
 			all = append(all, open)
 		}
@@ -287,7 +287,7 @@ var meantNames = map[directives.Trait]map[string]string{
 
 func adviceOnName(p *Pass, trait directives.Trait, name string, known []string) string {
 	lower := strings.ToLower(name)
-	near := cmp.Or(meantNames[trait][lower], Nearest(lower, slices.Values(known)))
+	near := cmp.Or(meantNames[trait][lower], nearMiss(lower, slices.Values(known)))
 	switch {
 	case slices.Contains(known, lower):
 		return "; did you mean `" + lower + "`?"

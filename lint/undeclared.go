@@ -42,7 +42,7 @@ func nearLocal(p *Pass, stmt *host.Stmt, name string) string {
 	if *left--; *left < 0 {
 		return ""
 	}
-	return Nearest(name, func(yield func(string) bool) {
+	return nearMiss(name, func(yield func(string) bool) {
 		for scope := stmt.Scope; scope != nil && scope.Func != nil; scope = scope.Outer {
 			for _, d := range scope.Decls {
 				if d.IsVariable() && d.Name != name && !yield(d.Name) {

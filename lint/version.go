@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -11,35 +9,6 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/source"
 )
-
-// MinVersion returns the lowest version of OpenMP that has all that the file uses, and the features that need
-// just that version, in source order. It counts every #if arm and every variant of a metadirective. The version
-// is zero for a file with no directive.
-func MinVersion(f *ast.File) (omp.Version, []ast.Feature) {
-	var version omp.Version
-	var needs []ast.Feature
-	add := func(feature ast.Feature) {
-		if feature.History.Added > version {
-			version, needs = feature.History.Added, needs[:0]
-		}
-		if feature.History.Added == version && version != 0 {
-			needs = append(needs, feature)
-		}
-	}
-	for r := range f.All() {
-		for feature := range r.Directive.Features() {
-			add(feature)
-		}
-	}
-	p := &Pass{File: f, ctx: context.Background(), sites: sitesOf(f)}
-	for s := range p.Sites() {
-		hostFeatures(p, s, add)
-	}
-	slices.SortStableFunc(needs, func(a, b ast.Feature) int {
-		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.What, b.What))
-	})
-	return version, slices.Compact(needs)
-}
 
 func checkHostVersions(p *Pass) {
 	std := p.Options.Std

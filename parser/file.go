@@ -58,7 +58,7 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 func refused(file *source.File) *ast.File {
 	code := &host.File{Source: file}
 	code.Scope = &host.Scope{File: code}
-	f := ast.NewFile(code, nil, nil)
+	f := &ast.File{Source: file, Host: code}
 	f.Diagnostics = source.Diagnostics{{
 		File: source.NewFile(file.Name(), "", file.Lang()), Severity: source.Error, Code: limit.Code,
 		Message: fmt.Sprintf("the file is larger than %d MiB", limit.FileBytes>>20),

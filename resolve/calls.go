@@ -11,6 +11,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
@@ -56,7 +57,8 @@ func (w *finder) clauseCalls(r *ast.Region) {
 	ast.Inspect(r.Directive, func(n ast.Node) bool {
 		if e, ok := n.(*ast.Expr); ok && len(e.Tokens) > 2 {
 			// In parentheses, Fortran's f(x) is an expression and not a statement.
-			probe := host.Stmt{Kind: host.Simple, Scope: r.Stmt.Scope, Span: e.Span, Head: e.Span, Joined: traits.Parenthesized(e.Tokens)}
+			probe := host.Stmt{Kind: host.Simple, Scope: r.Stmt.Scope, Span: e.Span, Head: e.Span}
+			*side.Of(&probe) = traits.Parenthesized(e.Tokens)
 			for _, call := range probe.Calls() {
 				w.call(place{Call: call, at: r.Stmt, branches: branches})
 			}
@@ -129,7 +131,7 @@ func (w *finder) callMenu(p place, base string, variants []*traits.Variant, cond
 			continue
 		}
 		// Ties go to the last declared, as in GCC and Clang.
-		option := selector.Option{Selector: v.Selector, Tie: -i, HostOnly: reach != traits.Host && adjustsArguments(v.Directive)}
+		option := selector.Alternative{Selector: v.Selector, Tie: -i, HostOnly: reach != traits.Host && adjustsArguments(v.Directive)}
 		m.options = append(m.options, option)
 		m.variants = append(m.variants, Candidate{When: i + 1, Function: v.Function, Line: w.file.Source.Line(v.Place.Start)})
 		m.exprs.addAll(v.Selector, v.Region, bind(p.Call, p.at, v.Params))

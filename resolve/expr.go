@@ -55,7 +55,7 @@ func (all exprs) addAll(s *ast.Selector, r *ast.Region, call binding) {
 }
 
 func newExpr(e *ast.Expr, r *ast.Region, call binding) *expr {
-	v := selector.ValueOf(r.Eval(e))
+	v := selector.EvalAt(r)(e)
 	x := &expr{stage: v.Stage, value: v.Int}
 	tokens, bound := call.apply(e.Tokens)
 	if x.value != nil && !bound {

@@ -27,7 +27,7 @@ func FileContext(ctx context.Context, f *ast.File, o Options) ([]*Site, error) {
 		return nil, ctx.Err()
 	}
 	w := &finder{
-		file: f, offloaded: o.TargetTrait == Offloaded,
+		file: f, offloaded: o.TargetTrait == TargetTraitOffloaded,
 		traits: traits.New(f.Host, slices.Collect(f.All()), o.Requires),
 		menus:  map[*ast.Region]*menu{}, chains: map[*ast.Frame]*chain{}, interned: map[chainKey]*chain{},
 	}
@@ -100,7 +100,7 @@ func (w *finder) ask(m *menu, at *host.Stmt, n *nest, cond *host.Cond) *question
 
 // byRequirements splits #if conditions by the requires directives that they leave open, if the menu asks for any.
 func (w *finder) byRequirements(at *host.Stmt, m *menu, conds []*host.Cond) []*host.Cond {
-	asks := func(o selector.Option) bool {
+	asks := func(o selector.Alternative) bool {
 		set := o.Selector.Set(directives.SetImplementation)
 		return cmp.Or(set.Trait(directives.TraitRequires), set.Trait(directives.TraitRequirement),
 			set.Trait(directives.TraitAtomicDefaultMemOrder)) != nil
@@ -119,7 +119,7 @@ func (w *finder) menuOf(r *ast.Region) *menu {
 	}
 	d := r.Directive
 	m := &menu{
-		lang: w.file.Source.Lang(), options: selector.Options(d), exprs: exprs{},
+		lang: w.file.Source.Lang(), options: selector.Alternatives(d), exprs: exprs{},
 		fallback: Candidate{Directive: d.Fallback().Variant(), Score: new(big.Int)},
 	}
 	for when := range d.ClausesOf(directives.ClauseWhen) {

@@ -36,7 +36,7 @@ func options(t testing.TB, words string) (o resolve.Options) {
 	for word := range strings.FieldsSeq(words) {
 		switch name, value, isPair := strings.Cut(word, "="); {
 		case word == "offloaded":
-			o.TargetTrait = resolve.Offloaded
+			o.TargetTrait = resolve.TargetTraitOffloaded
 		case !isPair:
 			o.Targets = append(o.Targets, target(t, word))
 		case name == "vendor":

@@ -50,12 +50,12 @@ var (
 )
 
 type launchError struct {
-	error
+	cause    error
 	sentence string
 }
 
 func (e launchError) Error() string { return e.sentence }
-func (e launchError) Unwrap() error { return e.error }
+func (e launchError) Unwrap() error { return e.cause }
 
 // Launch returns where target regions run on a machine with the device, or with none for nil. Under
 // [OffloadMandatory], falling back to the host is an error that wraps [ErrNoImages] or [ErrNoMatch].

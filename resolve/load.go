@@ -12,6 +12,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/parser"
@@ -39,7 +40,7 @@ func (s *Site) UnmarshalJSON(data []byte) error {
 	l := &loader{lang: saved.Language}
 	site := Site{
 		Position: source.Position{File: saved.File, Line: saved.Line, Column: saved.Column, Offset: saved.Offset},
-		Callee:   saved.Callee, Cond: host.ParseCond(saved.If), Notes: saved.Notes, question: l.question(&saved.savedQuestion),
+		Callee:   saved.Callee, Cond: (*host.Cond)(cond.FromString(saved.If)), Notes: saved.Notes, question: l.question(&saved.savedQuestion),
 	}
 	site.known, site.Target = saved.Known.load()
 	for _, c := range saved.Outer {
@@ -112,7 +113,7 @@ func (l *loader) question(saved *savedQuestion) *question {
 	m := &menu{lang: l.lang, exprs: exprs{}}
 	m.fallback = Candidate{Directive: l.directive(saved.Fallback.Directive), Function: saved.Fallback.Function, Score: new(big.Int)}
 	for _, v := range saved.Variants {
-		option := selector.Option{Selector: l.selector(v.Selector), Tie: v.Tie, HostOnly: v.HostOnly}
+		option := selector.Alternative{Selector: l.selector(v.Selector), Tie: v.Tie, HostOnly: v.HostOnly}
 		for e := range exprsIn(option.Selector) {
 			m.exprs[e] = l.expr(cmp.Or(v.Exprs[e.String()], &savedExpr{Stage: stageNames[selector.InBuild], Text: e.String()}))
 		}
@@ -120,7 +121,7 @@ func (l *loader) question(saved *savedQuestion) *question {
 		m.variants = append(m.variants, Candidate{When: v.When, Line: v.Line, Directive: l.directive(v.Directive), Function: v.Function})
 	}
 	if saved.Hidden != "" {
-		m.options = append(m.options, selector.Option{Selector: l.unread(saved.Hidden)})
+		m.options = append(m.options, selector.Alternative{Selector: l.unread(saved.Hidden)})
 	}
 	clause := func(saved *savedExpr) *ast.Expr {
 		if saved == nil {

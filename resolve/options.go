@@ -51,14 +51,14 @@ type TargetTrait uint8
 
 // The two readings of the specification.
 const (
-	Always    TargetTrait = iota // every version, as in GCC
-	Offloaded                    // only those for devices, as in the OpenMP Examples
+	TargetTraitAlways    TargetTrait = iota // every version, as in GCC
+	TargetTraitOffloaded                    // only those for devices, as in the OpenMP Examples
 )
 
 var targetTraits = []string{"always", "offloaded"}
 
 // String returns "always" or "offloaded".
-func (t TargetTrait) String() string { return targetTraits[min(t, Offloaded)] }
+func (t TargetTrait) String() string { return targetTraits[min(t, TargetTraitOffloaded)] }
 
 // MarshalText returns what [TargetTrait.String] does.
 func (t TargetTrait) MarshalText() ([]byte, error) { return []byte(t.String()), nil }

@@ -25,7 +25,7 @@ type question struct {
 // menu is what a place chooses from, in any context.
 type menu struct {
 	lang     source.Lang
-	options  []selector.Option
+	options  []selector.Alternative
 	variants []Candidate // for the options, but for a last one that stands for hidden clauses
 	fallback Candidate
 	exprs    exprs

@@ -79,10 +79,10 @@ func (e *editor) isSeveral(s *host.Stmt) bool {
 	for len(s.Body) > 0 && s.Kind != host.Block && s.Kind != host.Simple {
 		s = s.Body[len(s.Body)-1]
 	}
-	if s.Kind != host.Simple && s.Kind != host.Opaque || e.file.Host.Macros == nil {
+	if s.Kind != host.Simple && s.Kind != host.Opaque || !e.file.Host.Preprocessed() {
 		return false
 	}
-	tokens, _ := e.file.Host.Macros.Expand(s.Tokens(), s.Cond)
+	tokens, _ := e.file.Host.Expand(s.Tokens(), s.Cond)
 	depth := 0
 	for i, t := range tokens {
 		switch t.Text {

@@ -127,8 +127,8 @@ func makesStatic(t source.Token) bool {
 // expanded returns a statement's tokens with the macros that can be seen expanded.
 func (e *editor) expanded(s *host.Stmt) []source.Token {
 	tokens := s.Tokens()
-	if macros := e.file.Host.Macros; macros != nil && s.Kind != host.Directive {
-		if expanded, ok := macros.Expand(tokens, s.Cond); ok {
+	if s.Kind != host.Directive {
+		if expanded, ok := e.file.Host.Expand(tokens, s.Cond); ok {
 			return expanded
 		}
 	}

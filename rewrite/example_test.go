@@ -8,7 +8,6 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/parser"
-	"github.com/ompfront/ompfront/resolve"
 	"github.com/ompfront/ompfront/rewrite"
 )
 
@@ -56,7 +55,7 @@ func ExampleLower() {
   for (int i = 0; i < n; i++) v[i] *= 2;
 }
 `), parser.Options{})
-	edits, found, err := rewrite.Lower(context.Background(), f, resolve.Options{})
+	edits, found, err := rewrite.Lower(context.Background(), f, rewrite.LowerOptions{})
 	if err != nil || len(found) > 0 {
 		log.Fatal(err, found)
 	}

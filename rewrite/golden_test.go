@@ -93,7 +93,7 @@ func TestLower(t *testing.T) {
 	golden.Run(t, "../testdata/lower/*.txtar", func(t *testing.T, c golden.Case) map[string]string {
 		opts := buildOf(t, c.Field("vendor"), strings.Fields(c.Field("targets"))...)
 		if c.Field("target-trait") == "offloaded" {
-			opts.TargetTrait = resolve.Offloaded
+			opts.TargetTrait = resolve.TargetTraitOffloaded
 		}
 		want := map[string]string{}
 		for _, name := range c.Names {
@@ -101,7 +101,7 @@ func TestLower(t *testing.T) {
 			text := string(c.FS[name].Data)
 			out := eachEnding(t, text, func(text string) string {
 				f := parse(t, name, text)
-				edits, diagnostics, err := rewrite.Lower(t.Context(), f, opts)
+				edits, diagnostics, err := rewrite.Lower(t.Context(), f, rewrite.LowerOptions{Options: opts})
 				if found = diagnostics; err != nil {
 					t.Fatal(err)
 				}

@@ -17,6 +17,11 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
+// LowerOptions says what [Lower] may take for granted. The zero value knows only the source.
+type LowerOptions struct {
+	resolve.Options
+}
+
 // Lower returns the edits that turn a file's metadirectives into plain OpenMP for a build, in order.
 //
 // A metadirective whose outcome is sure becomes that directive. One with run-time conditions becomes an if
@@ -25,7 +30,7 @@ import (
 // and gets a note. One that cannot be lowered with the same meaning stays as it is, and gets an error that says why.
 //
 // The error is that of ctx, if it ends first.
-func Lower(ctx context.Context, f *ast.File, opts resolve.Options) ([]source.Edit, source.Diagnostics, error) {
+func Lower(ctx context.Context, f *ast.File, opts LowerOptions) ([]source.Edit, source.Diagnostics, error) {
 	w := &lowerer{
 		editor: newEditor(f, 0), ctx: ctx, build: opts.Build,
 		sites: map[*ast.Region][]*resolve.Site{}, chosen: map[source.Pos][]arm{}, names: map[*host.Func]*names{},
@@ -39,7 +44,7 @@ func Lower(ctx context.Context, f *ast.File, opts resolve.Options) ([]source.Edi
 	if len(w.metas) == 0 {
 		return nil, nil, ctx.Err()
 	}
-	sites, err := resolve.FileContext(ctx, f, opts)
+	sites, err := resolve.FileContext(ctx, f, opts.Options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -308,7 +313,7 @@ func (w *lowerer) note(r *ast.Region, why string) {
 func (w *lowerer) prune(readings []*ast.Region, answers []*resolve.Site) ([]source.Edit, error) {
 	r, bearing, needs := readings[0], map[int]bool{}, map[string]bool{}
 	for _, s := range answers {
-		for _, when := range s.Bearing() {
+		for _, when := range bearingClauses(s) {
 			bearing[when] = true
 		}
 		if s.Status == resolve.Deferred {

@@ -14,7 +14,6 @@ import (
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/parser"
-	"github.com/ompfront/ompfront/resolve"
 	"github.com/ompfront/ompfront/rewrite"
 	"github.com/ompfront/ompfront/source"
 )
@@ -87,7 +86,7 @@ func nestOfChains(depth int) string {
 func TestCopyLimit(t *testing.T) {
 	for depth, refused := range map[int]int{8: 0, 9: 1} {
 		f := parse(t, "a.c", nestOfChains(depth))
-		edits, found, _ := rewrite.Lower(t.Context(), f, resolve.Options{})
+		edits, found, _ := rewrite.Lower(t.Context(), f, rewrite.LowerOptions{})
 		if copies := strings.Count(apply(t, f, edits), "work();"); copies != limit.Copies {
 			t.Errorf("depth %d: %d copies, want %d", depth, copies, limit.Copies)
 		}
@@ -100,7 +99,7 @@ func TestCopyLimit(t *testing.T) {
 func TestLowerIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if edits, _, err := rewrite.Lower(ctx, parse(t, "a.c", nestOfChains(2)), resolve.Options{}); edits != nil || !errors.Is(err, context.Canceled) {
+	if edits, _, err := rewrite.Lower(ctx, parse(t, "a.c", nestOfChains(2)), rewrite.LowerOptions{}); edits != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v and error %v", edits, err)
 	}
 }
@@ -134,7 +133,7 @@ func BenchmarkGrowth(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
 					rewrite.Format(f, rewrite.FormatOptions{})
-					_, found, _ := rewrite.Lower(b.Context(), f, resolve.Options{})
+					_, found, _ := rewrite.Lower(b.Context(), f, rewrite.LowerOptions{})
 					if _, err := rewrite.Apply(f, splits); err != nil || len(found) > 0 {
 						b.Fatal(err, found)
 					}
@@ -155,7 +154,7 @@ func BenchmarkLabelGrowth(b *testing.B) {
 		f := parse(b, "a.f90", text.String()+"!$omp end metadirective\nend\n")
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				if _, found, err := rewrite.Lower(b.Context(), f, resolve.Options{}); err != nil || len(found) > 0 {
+				if _, found, err := rewrite.Lower(b.Context(), f, rewrite.LowerOptions{}); err != nil || len(found) > 0 {
 					b.Fatal(err, found)
 				}
 			}

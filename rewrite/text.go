@@ -39,7 +39,7 @@ func newEditor(f *ast.File, width int) *editor {
 	}
 	if e.lang.IsFortran() {
 		e.fortran = &scan.Fortran{
-			Text: e.text, Fixed: e.fixed(), Width: cmp.Or(f.Host.Columns, scan.FixedWidth), Preprocessed: f.Host.Macros != nil,
+			Text: e.text, Fixed: e.fixed(), Width: cmp.Or(f.Host.FixedLineLength, scan.FixedWidth), Preprocessed: f.Host.Preprocessed(),
 		}
 		if e.fixed() && width <= 0 {
 			e.width = e.limit()
@@ -52,7 +52,7 @@ func newEditor(f *ast.File, width int) *editor {
 func (e *editor) fixed() bool { return e.lang == source.FortranFixed }
 
 func (e *editor) isMacro(name string) bool {
-	return e.file.Host.Macros != nil && e.file.Host.Macros.Has(name)
+	return e.file.Host.HasMacro(name)
 }
 
 // limit returns the last column that the language reads, or 0 if there is none.

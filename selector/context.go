@@ -111,9 +111,9 @@ type Value struct {
 	Needs []string // the names that it waits for
 }
 
-// ValueOf tells when an expression of the source gets its value. An unseen name in capitals is taken for a
+// valueOf tells when an expression of the source gets its value. An unseen name in capitals is taken for a
 // macro, and any other for a variable.
-func ValueOf(v host.Value) Value {
+func valueOf(v host.Value) Value {
 	variable := func(name string) bool { return !isCapitals(name) && !slices.Contains(typeInquiries, name) }
 	switch {
 	case v.Kind == host.Constant:
@@ -131,7 +131,7 @@ func isCapitals(name string) bool { return name == strings.ToUpper(name) }
 
 // EvalAt returns a [Context.Eval] that knows what the source tells at a region's directive.
 func EvalAt(r *ast.Region) func(*ast.Expr) Value {
-	return func(e *ast.Expr) Value { return ValueOf(r.Eval(e)) }
+	return func(e *ast.Expr) Value { return valueOf(r.Eval(e)) }
 }
 
 func (c *Context) eval(e *ast.Expr) Value {
@@ -139,7 +139,7 @@ func (c *Context) eval(e *ast.Expr) Value {
 	if c.Eval != nil {
 		v = c.Eval(e)
 	} else {
-		v = ValueOf((*host.Stmt)(nil).EvalWith(e.Tokens, func(string) *big.Int { return nil }))
+		v = valueOf((*host.Stmt)(nil).EvalWith(e.Tokens, func(string) *big.Int { return nil }))
 	}
 	if v.Int == nil && len(v.Needs) == 0 {
 		v.Needs = []string{e.String()}

@@ -50,7 +50,7 @@ type TraitMatch struct {
 	facts      []fact
 	weight     string // the explicit score, as selectors are compared
 	unread     bool
-	unwritten  bool // an [Option] adds it
+	unwritten  bool // an [Alternative] adds it
 	scoreNeeds []string
 	open       bool // its score is not known
 	changes    bool // evaluating it twice may give two answers

@@ -9,37 +9,37 @@ import (
 	"github.com/ompfront/ompfront/directives"
 )
 
-// Option is a "when" clause or a function variant.
-type Option struct {
+// Alternative is a "when" clause or a function variant.
+type Alternative struct {
 	Selector *ast.Selector // nil if it is out of sight
-	// Tie orders options of equal score: the lower goes first, and then the earlier in the list.
+	// Tie orders alternatives of equal score: the lower goes first, and then the earlier in the list.
 	Tie int
 	// HostOnly says that it is no candidate on other devices, like a variant that has append_args.
 	HostOnly bool
 }
 
-// Options returns one option for each "when" clause of a metadirective, in order. If a clause cannot be read,
+// Alternatives returns one alternative for each "when" clause of a metadirective, in order. If a clause cannot be read,
 // one more follows, for what that may hide.
-func Options(metadirective *ast.Directive) []Option {
-	var options []Option
+func Alternatives(metadirective *ast.Directive) []Alternative {
+	var alternatives []Alternative
 	for when := range metadirective.ClausesOf(directives.ClauseWhen) {
-		option := Option{Selector: when.Selector()}
-		if option.Selector == nil && len(when.Args) > 0 {
-			option.Selector = unread(when.Args[0])
+		alternative := Alternative{Selector: when.Selector()}
+		if alternative.Selector == nil && len(when.Args) > 0 {
+			alternative.Selector = unread(when.Args[0])
 		}
 		if when.Variant() == nil {
-			option.Tie = 1 // A written variant goes before an omitted one (OpenMP 6.0, 9.4).
+			alternative.Tie = 1 // A written variant goes before an omitted one (OpenMP 6.0, 9.4).
 		}
-		options = append(options, option)
+		alternatives = append(alternatives, alternative)
 	}
 	for hidden := range metadirective.ClausesOf(0) {
 		for _, n := range hidden.Args {
 			if _, isVendors := n.(*ast.Extension); !isVendors {
-				return append(options, Option{Selector: unread(n)})
+				return append(alternatives, Alternative{Selector: unread(n)})
 			}
 		}
 	}
-	return options
+	return alternatives
 }
 
 // unread returns a selector that stands for what could not be read.
@@ -71,11 +71,11 @@ func (s Status) String() string {
 // MarshalText returns what [Status.String] does.
 func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// Selection is the ranking of some options in a context.
+// Selection is the ranking of some alternatives in a context.
 type Selection struct {
 	Status   Status
-	Verdicts []*Verdict // one for each option
-	// Live holds the options that can still be chosen, in the order in which they are tried.
+	Verdicts []*Verdict // one for each alternative
+	// Live holds the alternatives that can still be chosen, in the order in which they are tried.
 	Live     []*Verdict
 	Fallback bool // it may be that none of them is chosen
 	// OrderOpen says that the order of Live may change with what is not yet known.
@@ -85,20 +85,20 @@ type Selection struct {
 	Needs []string
 }
 
-// Verdict says what has become of one option.
+// Verdict says what has become of one alternative.
 type Verdict struct {
 	Match
-	Index int // in the list of options
+	Index int // in the list of alternatives
 	Live  bool
-	// ZeroedBy is an option of which this one is a strict subset and that is compatible whenever this one is,
+	// ZeroedBy is an alternative of which this one is a strict subset and that is compatible whenever this one is,
 	// so that this one's score counts as 0. MayBeZeroedBy is one that may yet turn out so.
 	ZeroedBy, MayBeZeroedBy *Verdict
-	// BeatenBy is an option that goes before this one and holds whenever this one does. It is nil if this one
-	// is live or does not match, and if it is beaten by one option on the host and another on any device.
+	// BeatenBy is an alternative that goes before this one and holds whenever this one does. It is nil if this one
+	// is live or does not match, and if it is beaten by one alternative on the host and another on any device.
 	BeatenBy *Verdict
 
 	tie int
-	// assured is a rank that some option reaches, and holds with, whenever this one holds.
+	// assured is a rank that some alternative reaches, and holds with, whenever this one holds.
 	assured rank
 }
 
@@ -139,7 +139,7 @@ func later(r, s rank) rank {
 
 func (v *Verdict) at(score *big.Int) rank { return rank{score, v.tie, v.Index} }
 
-// best and worst bound the option's rank.
+// best and worst bound the alternative's rank.
 func (v *Verdict) best() rank {
 	if v.ScoreOpen && v.ZeroedBy == nil {
 		return v.at(nil)
@@ -154,17 +154,17 @@ func (v *Verdict) worst() rank {
 	return v.at(v.Final())
 }
 
-// Select ranks the options (OpenMP 6.0, 9.3 to 9.6). An option that is not live in a context is not live in any
+// Select ranks the alternatives (OpenMP 6.0, 9.3 to 9.6). An alternative that is not live in a context is not live in any
 // context that knows more.
-func (c *Context) Select(options []Option) Selection {
-	verdicts, fallback := c.judge(options)
+func (c *Context) Select(alternatives []Alternative) Selection {
+	verdicts, fallback := c.judge(alternatives)
 	if c.Device == nil && !c.AnyDevice && slices.ContainsFunc(verdicts, asksSide) {
 		// Every device is either the host or not, so what loses on both sides has lost.
 		side := *c
 		side.side = "host"
-		onHost, hostFallback := side.judge(options)
+		onHost, hostFallback := side.judge(alternatives)
 		side.side = "nohost"
-		offHost, deviceFallback := side.judge(options)
+		offHost, deviceFallback := side.judge(alternatives)
 		fallback = hostFallback || deviceFallback
 		for i, v := range verdicts {
 			v.Live = v.Live && (onHost[i].Live || offHost[i].Live)
@@ -188,14 +188,14 @@ func asksSide(v *Verdict) bool {
 	})
 }
 
-func (c *Context) judge(options []Option) (verdicts []*Verdict, fallback bool) {
-	store := make([]Verdict, len(options))
-	verdicts, fallback = make([]*Verdict, len(options)), true
+func (c *Context) judge(alternatives []Alternative) (verdicts []*Verdict, fallback bool) {
+	store := make([]Verdict, len(alternatives))
+	verdicts, fallback = make([]*Verdict, len(alternatives)), true
 	var compatible []*Verdict
-	for i, option := range options {
+	for i, alternative := range alternatives {
 		v := &store[i]
-		*v = Verdict{Match: c.Match(option.Selector), Index: i, tie: option.Tie}
-		if option.HostOnly {
+		*v = Verdict{Match: c.Match(alternative.Selector), Index: i, tie: alternative.Tie}
+		if alternative.HostOnly {
 			c.requireHost(&v.Match)
 		}
 		v.Live = v.Static.and(v.Dynamic) != No

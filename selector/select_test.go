@@ -12,13 +12,13 @@ import (
 	"github.com/ompfront/ompfront/selector"
 )
 
-func optionsOf(t testing.TB, selectors ...string) []selector.Option {
+func optionsOf(t testing.TB, selectors ...string) []selector.Alternative {
 	t.Helper()
 	d, err := parser.ParseDirective("metadirective when("+strings.Join(selectors, ": barrier) when(")+": barrier)", parser.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return selector.Options(d)
+	return selector.Alternatives(d)
 }
 
 func within(kinds ...directives.Kind) (list []selector.Construct) {
@@ -138,14 +138,14 @@ func TestScoresDoNotOverflow(t *testing.T) {
 	s := c.Select(optionsOf(t, "user={condition(score(18446744073709551615u): 1)}", "device={kind(cpu)}"))
 	want := new(big.Int).Lsh(big.NewInt(1), 200)
 	if got := s.Live[0]; got.Index != 1 || got.Score.Cmp(want.Add(want, big.NewInt(1))) != 0 {
-		t.Errorf("option %d wins with %v, want option 1 with 2^200 + 1", got.Index, got.Score)
+		t.Errorf("alternative %d wins with %v, want alternative 1 with 2^200 + 1", got.Index, got.Score)
 	}
 }
 
 func TestUnseenSelectorKeepsTheRestOpen(t *testing.T) {
-	options := append(optionsOf(t, "user={condition(1)}"), selector.Option{})
-	if s := new(selector.Context).Select(options); s.Status != selector.Deferred || len(s.Live) != 2 || s.Fallback {
-		t.Errorf("got %s, want both options deferred", describe(s))
+	alternatives := append(optionsOf(t, "user={condition(1)}"), selector.Alternative{})
+	if s := new(selector.Context).Select(alternatives); s.Status != selector.Deferred || len(s.Live) != 2 || s.Fallback {
+		t.Errorf("got %s, want both alternatives deferred", describe(s))
 	}
 }
 
@@ -155,15 +155,15 @@ func ExampleContext_Select() {
 		when(construct={target}, user={condition(n > 100)}: parallel for)`, parser.Options{})
 	c := selector.Context{Constructs: []selector.Construct{{Kind: directives.Target}}}
 
-	s := c.Select(selector.Options(d))
+	s := c.Select(selector.Alternatives(d))
 	fmt.Println(s.Status, s.Needs)
 
 	c.Device = &selector.Device{Kind: []string{"host", "cpu"}}
-	s = c.Select(selector.Options(d))
+	s = c.Select(selector.Alternatives(d))
 	fmt.Println(s.Status, s.Needs, d.Clauses[s.Live[0].Index].Variant(), s.Live[0].Score)
 
 	c.Eval = func(*ast.Expr) selector.Value { return selector.Value{Stage: selector.AtRunTime, Int: big.NewInt(0)} }
-	s = c.Select(selector.Options(d))
+	s = c.Select(selector.Alternatives(d))
 	fmt.Println(s.Status, s.Fallback)
 	// Output:
 	// deferred [kind]

@@ -12,7 +12,7 @@ import (
 // keys is a sorted set of properties.
 type keys []string
 
-// keysOf collects the key of each of the option's properties; pick returns "" to leave one out.
+// keysOf collects the key of each of the alternative's properties; pick returns "" to leave one out.
 func keysOf(v *Verdict, pick func(*TraitMatch, fact) string) keys {
 	var set keys
 	for i := range v.Traits {
@@ -69,7 +69,7 @@ func (x *setIndex) holding(part keys) iter.Seq[int] {
 	}
 }
 
-// implied returns the properties that are active if the option holds.
+// implied returns the properties that are active if the alternative holds.
 func (v *Verdict) implied() keys {
 	return keysOf(v, func(t *TraitMatch, f fact) string {
 		if v.Mode != MatchAll && !t.Dynamic {
@@ -79,7 +79,7 @@ func (v *Verdict) implied() keys {
 	})
 }
 
-// awaited returns the properties that would make the option compatible or, with dynamic, make it hold. If no
+// awaited returns the properties that would make the alternative compatible or, with dynamic, make it hold. If no
 // set of properties would, ok is false.
 func (v *Verdict) awaited(dynamic bool) (set keys, ok bool) {
 	ok = v.Mode == MatchAll || v.Static == Yes
@@ -93,7 +93,7 @@ func (v *Verdict) awaited(dynamic bool) (set keys, ok bool) {
 	return set, ok
 }
 
-// class holds the options that have one selector.
+// class holds the alternatives that have one selector.
 type class struct {
 	members    []*Verdict
 	first      *Verdict // by rank
@@ -103,7 +103,7 @@ type class struct {
 }
 
 // zeroSubsets applies the rule that a strict subset of another compatible selector scores 0, and sets each
-// option's assured rank. As in GCC, a trait with different explicit scores is not the same trait, and a
+// alternative's assured rank. As in GCC, a trait with different explicit scores is not the same trait, and a
 // selector whose dynamic part fails still counts as compatible.
 func zeroSubsets(compatible []*Verdict) {
 	classes, index := classify(compatible)
@@ -143,9 +143,9 @@ func zeroSubsets(compatible []*Verdict) {
 	}
 }
 
-func classify(options []*Verdict) (classes []*class, index setIndex) {
-	byText := make(map[string]*class, len(options))
-	for _, v := range options {
+func classify(alternatives []*Verdict) (classes []*class, index setIndex) {
+	byText := make(map[string]*class, len(alternatives))
+	for _, v := range alternatives {
 		set := keysOf(v, func(t *TraitMatch, f fact) string {
 			if t.unwritten {
 				return ""
@@ -153,7 +153,7 @@ func classify(options []*Verdict) (classes []*class, index setIndex) {
 			return f.key + "\x01" + t.weight
 		})
 		var constructs []directives.Kind
-		// Static is in the text, since an unwritten trait may tell apart two options with one selector.
+		// Static is in the text, since an unwritten trait may tell apart two alternatives with one selector.
 		text := append([]byte(set.String()), 0, byte(v.Static))
 		for _, t := range v.Traits {
 			if t.Set == directives.SetConstruct {
@@ -183,7 +183,7 @@ func isSubsequence(part, whole []directives.Kind) bool {
 	return len(part) == 0
 }
 
-// dropBeaten rules out each option that another one goes before whenever it holds.
+// dropBeaten rules out each alternative that another one goes before whenever it holds.
 func dropBeaten(compatible []*Verdict) {
 	type rival struct {
 		*Verdict

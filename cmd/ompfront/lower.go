@@ -23,7 +23,7 @@ func (c *lowerCmd) Run(a *app) error {
 		if p == nil {
 			return nil
 		}
-		edits, found, err := rewrite.Lower(a.ctx, u.file, resolve.Options{Build: p.build, Logger: a.logger})
+		edits, found, err := rewrite.Lower(a.ctx, u.file, rewrite.LowerOptions{Options: resolve.Options{Build: p.build, Logger: a.logger}})
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package cskim
 import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -38,7 +39,7 @@ func (p *parser) endHead(h *head) {
 	if len(ts) > 0 {
 		h.stmt.Head = ts.span()
 		if h.joined || p.takenGaps != h.gaps || ts[0].fromMacro() {
-			h.stmt.Joined = p.joined(ts)
+			*side.Of(h.stmt) = p.joined(ts)
 		}
 	}
 	p.buf, p.opens = p.buf[:h.base], p.opens[:h.opens]

@@ -6,6 +6,7 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -102,7 +103,8 @@ func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
 	*s = host.Stmt{Kind: kind, Span: it.span, Cond: it.cond, Parent: top.body, Scope: top.scope.Scope}
 	if it.kind == statement {
 		s.Partial, s.Name = it.partial || it.varies || it.loose, it.name
-		s.Head, s.Joined = source.SpanOf(it.tokens), it.tokens
+		s.Head = source.SpanOf(it.tokens)
+		*side.Of(s) = it.tokens
 	}
 	if top.body == nil {
 		b.file.Stmts = append(b.file.Stmts, s)
@@ -214,7 +216,8 @@ func (b *builder) openConstruct(it *item) bool {
 	inside, _ := args.Group(0)
 	switch {
 	case kind == host.If:
-		s.Head, s.Joined = source.Span{}, nil
+		s.Head = source.Span{}
+		*side.Of(s) = nil
 		b.branch(it)
 	case kind == host.Block:
 		b.enter(s).executing = false
@@ -252,7 +255,8 @@ func (b *builder) branch(it *item) {
 	top.body = b.add(host.Branch, it)
 	top.body.Name = ""
 	if it.form.words == "else" {
-		top.body.Head, top.body.Joined = source.Span{}, nil
+		top.body.Head = source.Span{}
+		*side.Of(top.body) = nil
 	}
 	if it.form.role == divides && it.cond != top.stmt.Cond {
 		top.stmt.Partial = true

@@ -44,7 +44,7 @@ func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options)
 	if s.text.Fixed && s.text.Width == 0 && hasLongLines(s.text) {
 		s.text.Width = longWidth(s.text)
 	}
-	s.file.Columns = s.text.Width
+	s.file.FixedLineLength = s.text.Width
 	items := s.classify(s.read())
 	if s.text.Preprocessed {
 		state.Finish(s.file)

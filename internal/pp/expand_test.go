@@ -86,11 +86,11 @@ func TestMacrosAfterTheWalk(t *testing.T) {
 	var group sync.WaitGroup
 	for line, want := range map[string]string{"N H": "1 7", "N + H": "open"} {
 		group.Go(func() {
-			tokens, ok := w.host.Macros.Expand(scan.Tokens(nil, line, source.Pos(strings.Index(text, line)), source.C), nil)
+			tokens, ok := w.host.Expand(scan.Tokens(nil, line, source.Pos(strings.Index(text, line)), source.C), nil)
 			if got := map[bool]string{true: join(tokens), false: "open"}[ok]; got != want {
 				t.Errorf("%s gives %s, want %s", line, got, want)
 			}
-			if !w.host.Macros.Has("H") || w.host.Macros.Has("X") {
+			if !w.host.HasMacro("H") || w.host.HasMacro("X") {
 				t.Error("Has is wrong")
 			}
 		})

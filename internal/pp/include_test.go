@@ -67,7 +67,7 @@ func TestBlind(t *testing.T) {
 
 func TestHeadersAreReplayedOnlyWhenAsked(t *testing.T) {
 	w := walk(t, "a.c", lines(`#include "h.h" | #if OTHER | parallel for | #endif`), Config{}, files("h.h", "#define H 1"))
-	if w.state.replayed != 0 || !w.host.Macros.Has("H") || w.state.replayed != 1 {
+	if w.state.replayed != 0 || !w.host.HasMacro("H") || w.state.replayed != 1 {
 		t.Errorf("%d lines were replayed", w.state.replayed)
 	}
 }

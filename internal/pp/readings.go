@@ -142,7 +142,7 @@ func addReading(readings []Reading, r Reading) []Reading {
 	return append(readings, r)
 }
 
-// macros is the [host.Macros] of a finished walk.
+// macros answers for a [host.File] once its walk is finished.
 type macros struct {
 	mu    sync.Mutex // a look-up may replay headers
 	state *State

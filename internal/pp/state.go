@@ -23,6 +23,7 @@ import (
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -53,7 +54,7 @@ type State struct {
 	fuel    int  // the work that macro expansions may still do
 	atoms   int  // versions handed out
 	scratch []source.Token
-	marks   []host.LineMark
+	marks   []lineMark
 	faults  source.Diagnostics
 }
 
@@ -205,7 +206,7 @@ func (s *State) mark(l *line) {
 	if err != nil {
 		return
 	}
-	mark := host.LineMark{End: l.span.End, File: s.file.Name(), Line: int(number)}
+	mark := lineMark{End: l.span.End, File: s.file.Name(), Line: int(number)}
 	if len(tokens) > 1 && tokens[1].Kind == source.String {
 		if mark.File, err = strconv.Unquote(tokens[1].Text); err != nil {
 			mark.File = strings.Trim(tokens[1].Text, `"`)
@@ -225,7 +226,7 @@ func (s *State) Dead() bool { return s.nest.cond == cond.False() }
 // Blind reports whether a macro may be out of sight: the file is a header, or a quoted include was not found.
 func (s *State) Blind() bool { return s.header || len(s.blindAt) > 0 }
 
-// Finish ends the walk, and sets the file's Macros and Marks.
+// Finish ends the walk, and lets the file answer for its macros and #line directives.
 func (s *State) Finish(file *host.File) {
 	if n := len(s.nest.frames); n > 0 && s.ctx.Err() == nil {
 		s.report(s.nest.frames[n-1].opening, source.Error, codes.UnbalancedConditional, "this conditional has no #endif")
@@ -233,7 +234,7 @@ func (s *State) Finish(file *host.File) {
 	s.nest = nest{}
 	// What is asked later must not depend on a context that has served its purpose.
 	s.ctx = context.WithoutCancel(s.ctx)
-	file.Macros, file.Marks = &macros{state: s}, s.marks
+	*side.Of(file) = &macros{state: s}
 }
 
 // Diagnostics returns the faults found so far.

@@ -45,7 +45,7 @@ func (p *Pruner) Variants(r *ast.Region) []ast.Variant {
 	fallback := r.Directive.Fallback()
 	variants = append(variants, ast.Variant{Clause: fallback, Directive: fallback.Variant()})
 
-	options := selector.Options(r.Directive)
+	options := selector.Alternatives(r.Directive)
 	twoReadings := slices.ContainsFunc(p.traits.Versions(r.Func(), false), hasTarget)
 	live, offloaded := make([]bool, len(variants)), make([]bool, len(variants))
 	for _, at := range r.Contexts() {
@@ -79,7 +79,7 @@ func hasTarget(v traits.Version) bool {
 }
 
 // mark sets, for each "when" clause and last for the fallback, whether some version can choose it in a context.
-func (p *Pruner) mark(live []bool, r *ast.Region, at ast.Context, options []selector.Option, offloaded bool) {
+func (p *Pruner) mark(live []bool, r *ast.Region, at ast.Context, options []selector.Alternative, offloaded bool) {
 	clear(live)
 	whens, versions := len(live)-1, p.traits.Versions(r.Func(), offloaded)
 	c := selector.Context{

@@ -12,6 +12,7 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/prune"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/syntax"
 	"github.com/ompfront/ompfront/source"
 )
@@ -29,6 +30,7 @@ type builder struct {
 	// loose has the begin and end directives that found no partner among their siblings.
 	loose       []looseEnd
 	tooDeep     bool
+	pruner      *prune.Pruner // made for the first metadirective
 	diagnostics source.Diagnostics
 }
 
@@ -36,31 +38,36 @@ type builder struct {
 func Build(ctx context.Context, code *host.File, found source.Diagnostics, opts syntax.Options) *ast.File {
 	b := &builder{ctx: ctx, code: code, opts: opts, diagnostics: found}
 	b.parse(code.Stmts)
+	f := &ast.File{Source: code.Source, Host: code}
 	if ctx.Err() != nil {
-		return ast.NewFile(code, nil, nil)
+		return f
 	}
-	b.tie(code.Stmts, 0)
-	b.settleLoose()
-	b.renameTogether()
-	var pruner *prune.Pruner
-	f := ast.NewFile(code, b.regions, func(r *ast.Region) {
-		if r.Directive.Category() != directives.Meta {
-			r.Variants = []ast.Variant{{Directive: r.Directive, Contexts: r.Contexts()}}
-			b.checkBody(r)
-			return
-		}
-		if pruner == nil {
-			pruner = prune.New(code, b.regions)
-		}
-		r.Variants = pruner.Variants(r)
-		b.excuseDeadVariants(r)
-		b.checkBody(r)
-		if !pruner.Unsure(r) {
-			dropUnusedBody(r)
-		}
-	})
-	f.Diagnostics = append(f.Diagnostics, b.diagnostics...).Sorted()
+	if len(b.regions) > 0 {
+		b.tie(code.Stmts, 0)
+		b.settleLoose()
+		b.renameTogether()
+		*side.Of(f) = b.link()
+	}
+	f.Diagnostics = b.diagnostics.Sorted()
 	return f
+}
+
+// choose sets the Variants of a region that has its contexts, and may empty its Body.
+func (b *builder) choose(r *ast.Region) {
+	if !isMeta(r.Directive) {
+		r.Variants = []ast.Variant{{Directive: r.Directive, Contexts: r.Contexts()}}
+		b.checkBody(r)
+		return
+	}
+	if b.pruner == nil {
+		b.pruner = prune.New(b.code, b.regions)
+	}
+	r.Variants = b.pruner.Variants(r)
+	b.excuseDeadVariants(r)
+	b.checkBody(r)
+	if !b.pruner.Unsure(r) {
+		dropUnusedBody(r)
+	}
 }
 
 // parse makes a region for each directive, in source order.

@@ -71,8 +71,8 @@ func isLostClause(s *host.Stmt, d *ast.Directive) bool {
 	if s == nil || s.Kind != host.Opaque || d.Lang.IsFortran() {
 		return false
 	}
-	tokens, macros := s.Tokens(), s.Scope.File.Macros
-	return len(tokens) > 0 && d.Name.Allows(directives.LookupClause(tokens[0].Text)) && (macros == nil || !macros.Has(tokens[0].Text))
+	tokens := s.Tokens()
+	return len(tokens) > 0 && d.Name.Allows(directives.LookupClause(tokens[0].Text)) && !s.Scope.File.HasMacro(tokens[0].Text)
 }
 
 // loopFault checks that the body is a nest of counted loops, as deep as the directive asks.

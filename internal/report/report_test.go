@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -39,7 +40,8 @@ func write(t *testing.T, format Format, files ...source.Diagnostics) string {
 	for _, found := range files {
 		var code *host.File
 		if len(found) > 0 && strings.HasPrefix(found[0].File.Text(), "#line") {
-			code = &host.File{Source: found[0].File, Marks: []host.LineMark{{End: 13, File: "g.y", Line: 7}}}
+			f, _ := new(parser.Loader).ParseSource(t.Context(), found[0].File, "", parser.Options{})
+			code = f.Host
 		}
 		if err := w.Write(Style{Format: format}.Render(found, code)); err != nil {
 			t.Fatal(err)

@@ -58,16 +58,31 @@ func (r *reader) categorize(tokens run) (name directives.Name, written, rest run
 		}
 		words = append(words, t.Text)
 	}
-	var used, bytes int
-	if r.lang == source.FortranFixed {
-		name, used, bytes = directives.CategorizeJoined(words...)
-	} else {
-		name, used = directives.Categorize(r.lang, words...)
-	}
-	if bytes > 0 {
-		tokens, used = r.cutToken(tokens, used, bytes), used+1
+	name, used := directives.Categorize(r.lang, words...)
+	if r.lang == source.FortranFixed && used < len(words) {
+		if bytes := overhang(name, words, used); bytes > 0 {
+			tokens, used = r.cutToken(tokens, used, bytes), used+1
+		}
 	}
 	return name, tokens[:used], tokens[used:]
+}
+
+// overhang returns how many bytes a name takes of the word after those that it uses whole.
+func overhang(name directives.Name, words []string, used int) (bytes int) {
+	if name.IsZero() {
+		return 0
+	}
+	letters := func(s string) int {
+		return len(s) - strings.Count(s, " ") - strings.Count(s, "_") - strings.Count(s, "+")
+	}
+	left := letters(name.String())
+	for _, word := range words[:used] {
+		left -= letters(word)
+	}
+	for word := words[used]; left > 0 && bytes < len(word); bytes++ {
+		left -= letters(word[bytes : bytes+1])
+	}
+	return bytes
 }
 
 // maxNameWords is more than the words of the longest name, with a plus sign between each two.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -189,14 +190,14 @@ func holdsLambda(d *host.Decl) bool {
 
 // Calls returns the calls in a statement's head, with those that its macros make.
 func Calls(s *host.Stmt) []host.Call {
-	macros := s.Scope.File.Macros
-	isMacro := func(t source.Token) bool { return t.Kind == source.Ident && macros.Has(t.Text) }
-	if macros == nil || !slices.ContainsFunc(s.Tokens(), isMacro) {
+	file := s.Scope.File
+	isMacro := func(t source.Token) bool { return t.Kind == source.Ident && file.HasMacro(t.Text) }
+	if !file.Preprocessed() || !slices.ContainsFunc(s.Tokens(), isMacro) {
 		return s.Calls()
 	}
 	expanded := *s
-	if tokens, ok := macros.Expand(s.Tokens(), s.Cond); ok && len(tokens) > 0 {
-		if expanded.Joined = tokens; s.Kind == host.Opaque {
+	if tokens, ok := file.Expand(s.Tokens(), s.Cond); ok && len(tokens) > 0 {
+		if *side.Of(&expanded) = tokens; s.Kind == host.Opaque {
 			expanded.Kind = host.Simple
 		}
 	}

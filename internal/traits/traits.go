@@ -71,7 +71,7 @@ func (f *File) declarativeVariant(r *ast.Region) *ast.Directive {
 		return nil
 	}
 	c := selector.Context{Eval: selector.EvalAt(r), AnyDevice: r.Func() == nil, Requires: f.SureRequirements(r.Stmt, r.Stmt.Cond)}
-	s, chosen := c.Select(selector.Options(r.Directive)), r.Directive.Fallback().Variant()
+	s, chosen := c.Select(selector.Alternatives(r.Directive)), r.Directive.Fallback().Variant()
 	if s.Status != selector.Resolved {
 		return nil
 	}

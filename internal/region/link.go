@@ -1,13 +1,15 @@
-package ast
+package region
 
 import (
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -15,32 +17,52 @@ import (
 // A layer with no regions marks a function's body, where contexts start anew.
 type layer struct {
 	outer   *layer
-	regions []*Region
+	regions []*ast.Region
 	last    *host.Stmt // of the regions' bodies
 
 	once     sync.Once
-	contexts []Context // inside the layer, those in which its regions are not compiled too
-	cut      bool      // there are more than limit.Contexts
-	lost     bool      // it or a layer around it is cut, so it keeps one context
+	contexts []ast.Context // inside the layer, those in which its regions are not compiled too
+	cut      bool          // there are more than limit.Contexts
+	lost     bool          // it or a layer around it is cut, so it keeps one context
+}
+
+// index answers for the regions of an [ast.File].
+type index struct {
+	all    []*ast.Region
+	byStmt map[*host.Stmt]*ast.Region
+	layers map[*host.Stmt]*layer // for the statements that stand directly in a region's Body
+}
+
+func (x *index) All() []*ast.Region { return x.all }
+
+func (x *index) RegionOf(s *host.Stmt) *ast.Region { return x.byStmt[s] }
+
+func (x *index) Enclosing(s *host.Stmt) *ast.Region { return x.layerAt(s).nearest(s.Cond) }
+
+func (x *index) ContextsAt(s *host.Stmt) []ast.Context {
+	contexts, _ := x.layerAt(s).contextsUnder(s.Cond)
+	return contexts
+}
+
+func (x *index) layerAt(s *host.Stmt) *layer {
+	for ; s != nil; s = s.Parent {
+		if l, ok := x.layers[s]; ok {
+			return l
+		}
+	}
+	return nil
 }
 
 type linker struct {
-	*File
-	choose func(*Region)
-	holds  map[*host.Stmt]bool // the statements with a directive somewhere in them
+	*builder
+	layers map[*host.Stmt]*layer
 }
 
-func (f *File) link(choose func(*Region)) {
-	f.byStmt = make(map[*host.Stmt]*Region, len(f.all))
-	f.layers = make(map[*host.Stmt]*layer, len(f.all))
-	l := linker{File: f, choose: choose, holds: map[*host.Stmt]bool{}}
-	for _, r := range f.all {
-		f.byStmt[r.Stmt] = r
-		for s := r.Stmt.Parent; s != nil && !l.holds[s]; s = s.Parent {
-			l.holds[s] = true
-		}
-	}
-	l.walk(f.Host.Stmts, nil)
+// link gives each region, outer ones first, its Parent, contexts and Variants.
+func (b *builder) link() *index {
+	l := linker{b, make(map[*host.Stmt]*layer, len(b.regions))}
+	l.walk(b.code.Stmts, nil)
+	return &index{b.regions, b.byStmt, l.layers}
 }
 
 func (l *linker) walk(list host.Stmts, base *layer) {
@@ -72,15 +94,16 @@ func (l *linker) walk(list host.Stmts, base *layer) {
 }
 
 // enter places a region below top, and returns the layer that the next statement is in.
-func (l *linker) enter(r *Region, top *layer) *layer {
+func (l *linker) enter(r *ast.Region, top *layer) *layer {
 	cond := r.Stmt.Cond
 	if r.Parent = top.nearest(cond); r.Parent != nil && !r.Directive.Name.IsEnd() {
 		r.Parent.Children = append(r.Parent.Children, r)
 	}
-	var cut bool
-	if r.contexts, cut = top.contextsUnder(cond); cut {
-		l.Diagnostics = append(l.Diagnostics, source.Diagnostic{
-			File: l.Source, Span: r.Stmt.Span, Severity: source.Error, Code: limit.Code,
+	contexts, cut := top.contextsUnder(cond)
+	*side.Of(r) = contexts
+	if cut {
+		l.diagnostics = append(l.diagnostics, source.Diagnostic{
+			File: l.code.Source, Span: r.Stmt.Span, Severity: source.Error, Code: limit.Code,
 			Message: fmt.Sprintf("metadirectives and #if lines enclose this directive in more than %d ways", limit.Contexts),
 		})
 	}
@@ -93,7 +116,7 @@ func (l *linker) enter(r *Region, top *layer) *layer {
 		top.regions = append(top.regions, r)
 		return top
 	}
-	return &layer{outer: top, regions: []*Region{r}, last: last}
+	return &layer{outer: top, regions: []*ast.Region{r}, last: last}
 }
 
 // without removes the n layers that end with a statement. They are the innermost, unless #if arms cross.
@@ -112,10 +135,10 @@ func (l *layer) excludes(cond *host.Cond) bool {
 	// So many alternatives are the arms of one chain, and its last ones speak for the rest.
 	recent := l.regions[max(0, len(l.regions)-limit.Readings):]
 	return len(recent) > 0 && cond != nil && l.regions[0].Stmt.Cond.Excludes(cond) &&
-		!slices.ContainsFunc(recent, func(r *Region) bool { return !r.Stmt.Cond.Excludes(cond) })
+		!slices.ContainsFunc(recent, func(r *ast.Region) bool { return !r.Stmt.Cond.Excludes(cond) })
 }
 
-func (l *layer) nearest(cond *host.Cond) *Region {
+func (l *layer) nearest(cond *host.Cond) *ast.Region {
 	for ; l != nil; l = l.outer {
 		if l.excludes(cond) {
 			continue
@@ -130,43 +153,43 @@ func (l *layer) nearest(cond *host.Cond) *Region {
 }
 
 // contextsUnder returns the contexts of a place in the layer that has the given condition.
-func (l *layer) contextsUnder(cond *host.Cond) (contexts []Context, cut bool) {
+func (l *layer) contextsUnder(cond *host.Cond) (contexts []ast.Context, cut bool) {
 	for l != nil && l.excludes(cond) {
 		l = l.outer
 	}
 	all, cut := l.inside()
 	for _, c := range all {
 		if !c.Cond.Excludes(cond) {
-			contexts = append(contexts, Context{c.Inner, both(c.Cond, cond)})
+			contexts = append(contexts, ast.Context{Inner: c.Inner, Cond: both(c.Cond, cond)})
 		}
 	}
 	if contexts == nil {
-		contexts = []Context{{Cond: cond}}
+		contexts = []ast.Context{{Cond: cond}}
 	}
 	return contexts, cut
 }
 
-func (l *layer) inside() (contexts []Context, cut bool) {
+func (l *layer) inside() (contexts []ast.Context, cut bool) {
 	if l == nil || len(l.regions) == 0 {
-		return []Context{{}}, false
+		return []ast.Context{{}}, false
 	}
 	l.once.Do(func() {
 		outer, _ := l.outer.inside()
 		absent, canLack := l.absence()
-		l.contexts = []Context{}
+		l.contexts = []ast.Context{}
 		for _, c := range outer {
 			for _, r := range l.regions {
 				if len(l.contexts) <= limit.Contexts && !c.Cond.Excludes(r.Stmt.Cond) {
-					l.contexts = r.appendInside(l.contexts, Context{c.Inner, both(c.Cond, r.Stmt.Cond)})
+					l.contexts = appendInside(l.contexts, r, ast.Context{Inner: c.Inner, Cond: both(c.Cond, r.Stmt.Cond)})
 				}
 			}
 			if canLack && !c.Cond.Excludes(absent) {
-				l.contexts = append(l.contexts, Context{c.Inner, both(c.Cond, absent)})
+				l.contexts = append(l.contexts, ast.Context{Inner: c.Inner, Cond: both(c.Cond, absent)})
 			}
 		}
 		l.cut = len(l.contexts) > limit.Contexts
 		if l.lost = l.cut || l.outer != nil && l.outer.lost; l.lost && len(l.contexts) > 1 {
-			l.contexts = []Context{l.contexts[0]}
+			l.contexts = []ast.Context{l.contexts[0]}
 		}
 	})
 	return l.contexts, l.cut
@@ -184,28 +207,28 @@ func (l *layer) absence() (cond *host.Cond, possible bool) {
 }
 
 // appendInside appends the contexts of the region's body, given one of the region's own.
-func (r *Region) appendInside(contexts []Context, c Context) []Context {
+func appendInside(contexts []ast.Context, r *ast.Region, c ast.Context) []ast.Context {
 	if !isMeta(r.Directive) && !governs(r.Directive) {
 		return append(contexts, c)
 	}
-	isThis := func(other Context) bool { return other.Inner == c.Inner }
-	asked := len(r.Variants) > 1 && slices.ContainsFunc(r.contexts, isThis)
+	isThis := func(other ast.Context) bool { return other.Inner == c.Inner }
+	asked := len(r.Variants) > 1 && slices.ContainsFunc(r.Contexts(), isThis)
 	for _, v := range r.Variants {
 		if !v.Live() || asked && !slices.ContainsFunc(v.Contexts, isThis) {
 			continue
 		}
-		frame := &Frame{Outer: c.Inner, Region: r, When: v.When}
+		frame := &ast.Frame{Outer: c.Inner, Region: r, When: v.When}
 		if v.Directive != nil && governs(v.Directive) {
 			frame.Directive = v.Directive
 		}
-		contexts = append(contexts, Context{frame, c.Cond})
+		contexts = append(contexts, ast.Context{Inner: frame, Cond: c.Cond})
 	}
 	return contexts
 }
 
-func isMeta(d *Directive) bool { return d.Category() == directives.Meta }
+func isMeta(d *ast.Directive) bool { return d.Category() == directives.Meta }
 
-func governs(d *Directive) bool {
+func governs(d *ast.Directive) bool {
 	category := d.Category()
 	return category == directives.Construct || category == directives.Looping
 }

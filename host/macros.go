@@ -1,0 +1,44 @@
+package host
+
+import (
+	"github.com/ompfront/ompfront/internal/side"
+	"github.com/ompfront/ompfront/source"
+)
+
+// preprocessor answers for a file that it has walked.
+type preprocessor interface {
+	Has(name string) bool
+	Expand(tokens []source.Token, under *Cond) (expanded []source.Token, ok bool)
+	Presumed(at source.Pos) (file string, line int, ok bool)
+}
+
+// preprocessing is empty for a file that is not preprocessed.
+type preprocessing = side.Slot[preprocessor]
+
+func (f *File) preprocessor() preprocessor { return side.Get(&f.preprocessing) }
+
+// Preprocessed reports whether the file goes through the preprocessor, as C, C++ and Fortran such as .F90 do.
+func (f *File) Preprocessed() bool { return f.preprocessor() != nil }
+
+// HasMacro reports whether name is a macro anywhere in the file, under any condition. Those of the parser's
+// options and of the headers that were found count too.
+func (f *File) HasMacro(name string) bool { return f.Preprocessed() && f.preprocessor().Has(name) }
+
+// Expand returns tokens of the file with the macros replaced that are defined at their place, under a
+// condition such as that of their statement. If the result depends on an open condition, ok is false and the
+// tokens come back as they are.
+func (f *File) Expand(tokens []source.Token, under *Cond) (expanded []source.Token, ok bool) {
+	if !f.Preprocessed() {
+		return tokens, true
+	}
+	return f.preprocessor().Expand(tokens, under)
+}
+
+// Presumed returns the file name and line that a compiler would report for a place after a #line directive, or
+// after a marker such as `# 12 "a.c"`. If none comes before the place, ok is false.
+func (f *File) Presumed(at source.Pos) (file string, line int, ok bool) {
+	if !f.Preprocessed() {
+		return "", 0, false
+	}
+	return f.preprocessor().Presumed(at)
+}

@@ -1,0 +1,16 @@
+// Package side lets this module's builders fill in a part of a public type that its users cannot reach.
+//
+// The public type embeds a [Slot] under an unexported alias. That adds no exported field or method, and only
+// this package, which no other module can import, opens it.
+package side
+
+// Slot holds the hidden part.
+type Slot[T any] struct{ value T }
+
+func (s *Slot[T]) slot() *T { return &s.value }
+
+// Of returns the content of the slot that holder embeds, to be filled.
+func Of[T any](holder interface{ slot() *T }) *T { return holder.slot() }
+
+// Get returns what a slot holds. It is for the package that embeds the slot, and so can name it.
+func Get[T any](s *Slot[T]) T { return s.value }
