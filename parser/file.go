@@ -23,7 +23,7 @@ func ParseFile(name string, content []byte, opts Options) (*ast.File, error) {
 	return new(Loader).ParseSource(context.Background(), source.NewFile(name, string(content), opts.Lang), "", opts)
 }
 
-func parseSource(ctx context.Context, file *source.File, path string, opts Options, headers *pp.Cache) (*ast.File, error) {
+func parseSource(ctx context.Context, file *source.File, path string, opts Options, headers *pp.Cache, memory *cskim.Memory) (*ast.File, error) {
 	if len(file.Content()) > limit.FileBytes {
 		f := refused(file)
 		return f, f.Diagnostics
@@ -42,7 +42,7 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 			DirectiveMacros: macros,
 		})
 	} else {
-		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros})
+		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros, Memory: memory})
 	}
 	f := region.Build(ctx, code, append(found, state.Diagnostics()...), syntax.Options{Std: opts.Std})
 	if err := ctx.Err(); err != nil {

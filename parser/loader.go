@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/internal/cskim"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/source"
@@ -24,6 +25,7 @@ type Loader struct {
 
 	once    sync.Once
 	headers *pp.Cache
+	memory  sync.Pool // of cleared *cskim.Memory
 }
 
 // ParseFile reads and parses a file of the file system. The results are as for the function [ParseFile], except
@@ -43,12 +45,35 @@ func (l *Loader) ParseFile(ctx context.Context, path string) (*ast.File, error) 
 // ParseSource is like [Loader.ParseFile] for a file that is in memory already, or that has options of its own.
 // Its includes are sought as if it stood at path, which may be empty. The file's language is used, not opts.Lang.
 func (l *Loader) ParseSource(ctx context.Context, file *source.File, path string, opts Options) (*ast.File, error) {
+	return parseSource(ctx, file, path, opts, l.cache(), nil)
+}
+
+// Visit parses a file as [Loader.ParseSource] does, and lends the tree to visit, whose error it returns. Errors in
+// the file are in the tree's Diagnostics. If ctx ends, visit is not called.
+//
+// The memory of the tree's statements, declarations, scopes and tokens is used again once visit returns, which makes
+// going through many files much faster. Diagnostics, spans and strings may be kept; nodes must not be.
+func (l *Loader) Visit(ctx context.Context, file *source.File, path string, opts Options, visit func(*ast.File) error) error {
+	memory, ok := l.memory.Get().(*cskim.Memory)
+	if !ok {
+		memory = new(cskim.Memory)
+	}
+	f, err := parseSource(ctx, file, path, opts, l.cache(), memory)
+	if f != nil {
+		err = visit(f)
+	}
+	memory.Clear()
+	l.memory.Put(memory)
+	return err
+}
+
+func (l *Loader) cache() *pp.Cache {
 	l.once.Do(func() {
 		if l.FS != nil {
 			l.headers = pp.NewCache(l.FS, l.Name)
 		}
 	})
-	return parseSource(ctx, file, path, opts, l.headers)
+	return l.headers
 }
 
 // read returns a file's content, or one byte more than the limit.

@@ -49,7 +49,7 @@ func (c *checkCmd) Run(a *app) error {
 		return errors.New("--fix cannot rewrite standard input; use --diff")
 	}
 	run := &checker{checkCmd: c, app: a, projects: a.projects(buildFlags{}), report: report.NewWriter(a.stdout, report.Format(c.Format))}
-	if err := a.eachFile(&c.inputFlags, job{prepare: run.prepare, work: run.file}); err != nil {
+	if err := a.eachFile(&c.inputFlags, job{prepare: run.prepare, work: run.file, forgets: !c.Fix && !c.Diff}); err != nil {
 		return err
 	}
 	return run.close()

@@ -14,13 +14,9 @@ func (d disk) name(path string) string { return d.root + filepath.FromSlash(path
 
 func (d disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(d.name(path)) }
 
-func (d disk) Open(path string) (fs.File, error) {
-	f, err := openFile(d.name(path))
-	if err != nil {
-		return nil, err
-	}
-	return f, nil
-}
+func (d disk) Open(path string) (fs.File, error) { return openFile(d.name(path)) }
+
+func (d disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(d.name(path)) }
 
 func (d disk) abs(name string) string {
 	if filepath.IsAbs(name) {
@@ -29,9 +25,9 @@ func (d disk) abs(name string) string {
 	return filepath.Join(d.cwd, name)
 }
 
-// path returns "" for a name on another volume.
-func (d disk) path(name string) string {
-	rest, ok := strings.CutPrefix(d.abs(name), d.root)
+// path takes an absolute and clean name. It returns "" for one on another volume.
+func (d disk) path(abs string) string {
+	rest, ok := strings.CutPrefix(abs, d.root)
 	switch {
 	case !ok:
 		return ""
@@ -44,7 +40,7 @@ func (d disk) path(name string) string {
 func (d disk) paths(names []string) []string {
 	var paths []string
 	for _, name := range names {
-		if path := d.path(name); path != "" {
+		if path := d.path(d.abs(name)); path != "" {
 			paths = append(paths, path)
 		}
 	}
@@ -54,8 +50,8 @@ func (d disk) paths(names []string) []string {
 // display names a header from the working folder if it lies below that.
 func (d disk) display(path string) string {
 	name := d.name(path)
-	if rel, err := filepath.Rel(d.cwd, name); err == nil && filepath.IsLocal(rel) {
-		return rel
+	if name != d.cwd && within(name, d.cwd) {
+		return strings.TrimPrefix(name[len(d.cwd):], string(filepath.Separator))
 	}
 	return name
 }

@@ -41,6 +41,9 @@ type job struct {
 	// work gets each file that could be read, even if it has errors. An error that it returns is printed after
 	// the file's name, and gives exit status 2.
 	work func(*unit) error
+	// forgets promises that nothing of the tree or its text, not even a name, is used once work has returned. Their
+	// memory then serves the next file.
+	forgets bool
 }
 
 // ahead is how many files may be finished while an earlier one is not.
@@ -58,12 +61,13 @@ func (a *app) eachFile(flags *inputFlags, j job) error {
 	var workers errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() error {
+			r := &reader{stdin: a.stdin}
 			for u := range todo {
 				if u.err == nil {
 					u.err = ctx.Err()
 				}
 				if u.err == nil {
-					u.err = a.process(ctx, in, u, j)
+					u.err = a.process(ctx, in, r, u, j)
 				}
 				u.file = nil
 				close(u.done)
@@ -88,12 +92,10 @@ func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 	defer close(ordered)
 	defer close(todo)
 	seen := map[string]bool{}
-	w := walker{excluded: in.excluded, yield: func(f found) bool {
+	w := walker{disk: in.disk, excluded: in.excluded}
+	w.yield = func(f found) bool {
 		if len(in.flags.Paths) > 1 { // arguments may overlap, and a file must not be rewritten twice at once
-			name, err := realPath(f.name)
-			if err != nil {
-				name = f.name
-			}
+			name := w.identity(f)
 			if seen[name] {
 				return true
 			}
@@ -106,7 +108,7 @@ func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 		ordered <- u
 		todo <- u
 		return ctx.Err() == nil
-	}}
+	}
 	if len(in.flags.Paths) == 0 {
 		w.walk(".")
 	}
@@ -117,7 +119,7 @@ func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 	}
 }
 
-func (a *app) process(ctx context.Context, in *inputs, u *unit, j job) (err error) {
+func (a *app) process(ctx context.Context, in *inputs, r *reader, u *unit, j job) (err error) {
 	defer func() { // one bad file never stops the rest
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error, please report it: %v", cause)
@@ -132,9 +134,12 @@ func (a *app) process(ctx context.Context, in *inputs, u *unit, j job) (err erro
 			return err
 		}
 	}
-	content, err := a.read(ctx, u)
+	content, err := r.read(ctx, u)
 	if err != nil {
 		return err
+	}
+	if !j.forgets {
+		r.buffer = nil // it is the text's for good
 	}
 	file := source.NewFile(u.name, content, u.options.Lang)
 	if isBinary(file.Text()) {
@@ -143,37 +148,18 @@ func (a *app) process(ctx context.Context, in *inputs, u *unit, j job) (err erro
 		}
 		return nil
 	}
-	if u.file, err = u.loader.ParseSource(ctx, file, u.path, u.options); u.file == nil {
+	work := func(f *ast.File) error {
+		u.file = f
+		return j.work(u)
+	}
+	if j.forgets {
+		return u.loader.Visit(ctx, file, u.path, u.options, work)
+	}
+	f, err := u.loader.ParseSource(ctx, file, u.path, u.options)
+	if f == nil {
 		return err
 	}
-	return j.work(u)
-}
-
-// read returns a unit's content. An argument may be a terminal or a pipe, so the wait for it can be interrupted.
-func (a *app) read(ctx context.Context, u *unit) (string, error) {
-	if !u.named {
-		return readFile(u.name)
-	}
-	type result struct {
-		content string
-		err     error
-	}
-	results := make(chan result, 1)
-	go func() {
-		var r result
-		if u.stdin {
-			r.content, r.err = readAll(a.stdin, 0)
-		} else {
-			r.content, r.err = readFile(u.name)
-		}
-		results <- r
-	}()
-	select {
-	case r := <-results:
-		return r.content, r.err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+	return work(f)
 }
 
 // reparse parses new content for the unit's file with the same settings. The tree is nil only if ctx ends.

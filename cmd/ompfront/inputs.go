@@ -57,7 +57,7 @@ func newInputs(flags *inputFlags) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &inputs{flags: flags, disk: disk{cwd: cwd, root: filepath.VolumeName(cwd) + string(filepath.Separator)}}
+	in := &inputs{flags: flags, disk: disk{cwd: filepath.Clean(cwd), root: filepath.VolumeName(cwd) + string(filepath.Separator)}}
 	in.loader = &parser.Loader{FS: in.disk, Name: in.disk.display}
 	if flags.CompileCommands != "" {
 		if _, err := in.database(flags.CompileCommands, nil); err != nil {
@@ -67,15 +67,14 @@ func newInputs(flags *inputFlags) (*inputs, error) {
 	return in, nil
 }
 
-func (in *inputs) excluded(name string) bool {
-	abs := in.disk.abs(name)
+func (in *inputs) excluded(f found) bool {
 	// A broken configuration is reported with the first file under it.
-	if project, err := in.projects.Find(filepath.Dir(abs)); err == nil && len(project.Config.Exclude) > 0 {
-		if rel, err := filepath.Rel(project.Config.Dir(), abs); err == nil && matchesAny(project.Config.Exclude, rel) {
+	if project, err := in.projects.Find(f.dir()); err == nil && len(project.Config.Exclude) > 0 {
+		if rel, err := filepath.Rel(project.Config.Dir(), f.abs); err == nil && matchesAny(project.Config.Exclude, rel) {
 			return true
 		}
 	}
-	return matchesAny(in.flags.Exclude, filepath.Clean(name))
+	return len(in.flags.Exclude) > 0 && matchesAny(in.flags.Exclude, filepath.Clean(f.name))
 }
 
 // matchesAny reports whether a pattern matches the path, its end, or a folder in it.
@@ -96,19 +95,19 @@ func matchesAny(patterns []string, name string) bool {
 // settle gives a unit its project and its parser options. Flags go before the compile command, and that before
 // the configuration file.
 func (in *inputs) settle(u *unit) error {
-	abs, flags := in.disk.abs(u.name), in.flags
-	project, err := in.projects.Find(filepath.Dir(abs))
+	flags := in.flags
+	project, err := in.projects.Find(u.dir())
 	if err != nil {
 		return err
 	}
-	u.config, u.root, u.path = project.Config, cmp.Or(project.Root, in.disk.cwd), in.disk.path(abs)
+	u.config, u.root, u.path = project.Config, cmp.Or(project.Root, in.disk.cwd), in.disk.path(u.abs)
 	var command compiledb.Settings
 	if name := cmp.Or(flags.CompileCommands, u.config.CompileCommands); name != "" {
 		db, err := in.database(name, u.config)
 		if err != nil {
 			return err
 		}
-		command, _ = db.For(abs)
+		command, _ = db.For(u.abs)
 	}
 	u.options = parser.Options{
 		Lang:            cmp.Or(flags.Lang, command.Lang),

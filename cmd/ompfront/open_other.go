@@ -2,6 +2,15 @@
 
 package main
 
-import "os"
+import (
+	"io/fs"
+	"os"
+)
 
-func openFile(name string) (*os.File, error) { return os.Open(name) }
+func openFile(name string) (fs.File, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}

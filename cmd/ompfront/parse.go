@@ -22,7 +22,7 @@ func (c *parseCmd) Run(a *app) error {
 		fmt.Fprint(a.stdout, graphStart)
 		defer fmt.Fprint(a.stdout, graphEnd)
 	}
-	return a.eachFile(&c.inputFlags, job{work: func(u *unit) error {
+	return a.eachFile(&c.inputFlags, job{forgets: true, work: func(u *unit) error {
 		a.showErrors(u, u.file.Diagnostics)
 		return write(u)
 	}})

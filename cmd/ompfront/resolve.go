@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"io"
 	"math/big"
 	"slices"
@@ -220,8 +221,8 @@ func (r *resolver) finishSaved() error {
 	if err != nil {
 		return err
 	}
-	in := &unit{found: found{name: r.Saved, named: true}, stdin: r.Saved == "-"}
-	content, err := r.app.read(r.app.ctx, in)
+	in := &unit{found: found{name: r.Saved, mode: fs.ModeIrregular}, stdin: r.Saved == "-"}
+	content, err := (&reader{stdin: r.app.stdin}).read(r.app.ctx, in)
 	if err != nil {
 		return err
 	}

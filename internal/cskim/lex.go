@@ -17,14 +17,12 @@ type lexer struct {
 	last      source.Pos // where the last token of host text ended
 	pos       int        // where tok ends in the text, or what it was made from
 	lineStart bool       // no token stands before pos on its line
-	queue     []queued   // tokens that come before the text at pos
-	queued    int        // how many of them were taken
+	queued    int        // how many tokens of the queue were taken
 	gaps      int        // counts what keeps a head's text from giving its tokens: "#" lines and macros
 	takenGaps int        // that count at the last token that a head took
 	groups    []lexGroup // the open conditionals
 	quiet     bool       // no macro makes directives
 	unclosed  int        // brackets that open before this place are not worth matching again
-	scratch   []source.Token
 }
 
 // note is the content of a token that is not host text.

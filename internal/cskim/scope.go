@@ -23,15 +23,9 @@ type names struct {
 	qualifier string // the namespaces and classes around the place
 	templated bool   // the place is inside a template
 
-	open     []openScope
-	declared []*host.Decl           // the declarations so far of the open local scopes
-	types    map[string]*host.Decl  // the visible type names; Scope.Lookup would be slow on growing scopes
-	hidden   []hiddenType           // what to put back in types as scopes close
-	units    map[string]*host.Scope // namespaces and classes, by qualified name
-
-	decls     slab[host.Decl]
-	declLists slab[*host.Decl]
-	scopes    slab[host.Scope]
+	types  map[string]*host.Decl  // the visible type names; Scope.Lookup would be slow on growing scopes
+	hidden []hiddenType           // what to put back in types as scopes close
+	units  map[string]*host.Scope // namespaces and classes, by qualified name
 }
 
 type openScope struct {

@@ -23,6 +23,8 @@ type Options struct {
 	OnlyOpenMP bool
 	// DirectiveMacros, if not nil, names the macros from outside the file that may make directives.
 	DirectiveMacros func() []string
+	// Memory, if not nil, is where the tree is built.
+	Memory *Memory
 }
 
 // Skim reads a C or C++ file, and finishes state. The diagnostics are its own, without those of state. If ctx
@@ -30,10 +32,15 @@ type Options struct {
 func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options) (*host.File, source.Diagnostics) {
 	out := &host.File{Source: file}
 	out.Scope = &host.Scope{File: out}
-	p := &parser{ctx: ctx, file: out, pp: state, text: file.Text(), cpp: file.Lang() == source.CPP}
-	p.onlyOpenMP, p.survey = opts.OnlyOpenMP, surveyOf(p.text)
-	if opts.OnlyOpenMP && p.survey.isEmpty(p.text, opts.DirectiveMacros) {
+	survey := surveyOf(file.Text())
+	if opts.OnlyOpenMP && survey.isEmpty(file.Text(), opts.DirectiveMacros) {
 		return out, nil
+	}
+	p := &parser{ctx: ctx, file: out, pp: state, text: file.Text(), cpp: file.Lang() == source.CPP}
+	p.onlyOpenMP, p.survey = opts.OnlyOpenMP, survey
+	if opts.Memory != nil {
+		p.Memory = *opts.Memory
+		defer func() { *opts.Memory = p.Memory }()
 	}
 	p.scope, p.level = out.Scope, inNamespace
 	p.quiet = state.Quiet()
@@ -56,17 +63,14 @@ type parser struct {
 
 	onlyOpenMP  bool
 	survey      survey
-	skipped     []source.Span // the "#" lines of the body being skipped
-	unskippable int           // no expression that starts before this place is worth another try
-	refusedEnd  int           // of the last macro call that was over a limit; the calls inside it would be, one after another
+	unskippable int // no expression that starts before this place is worth another try
+	refusedEnd  int // of the last macro call that was over a limit; the calls inside it would be, one after another
 
+	Memory
 	lexer
 	tree
 	names
 	conditionals
-
-	buf   []token // the tokens of the heads being read, innermost last
-	opens []int32 // the indices in buf of their open brackets
 
 	nesting int  // of statements
 	refused bool // the limit on nesting was reported

@@ -7,45 +7,11 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// slab hands out values from ever larger blocks, so that a small file costs little and a large one few
-// allocations.
-type slab[T any] struct {
-	free []T
-	size int
-}
-
-func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) {
-		s.size = min(2*s.size+8, 200)
-		s.free = make([]T, max(n, s.size))
-	}
-	taken := s.free[:n:n]
-	s.free = s.free[n:]
-	return taken
-}
-
-func (s *slab[T]) new() *T { return &s.take(1)[0] }
-
-func (s *slab[T]) clone(values []T) []T {
-	if len(values) == 0 {
-		return nil
-	}
-	cloned := s.take(len(values))
-	copy(cloned, values)
-	return cloned
-}
-
-// tree holds the statements that are being built.
+// tree is the parser's place in the statements that are being built.
 type tree struct {
-	frames  []frame
-	items   []*host.Stmt // the Body so far of each open statement, after the statement itself
-	lastCut *host.Stmt   // the last statement that a cEnd closed
-	ended   bool         // the cEnd that is next closed one, and so cuts all that are open
+	lastCut *host.Stmt // the last statement that a cEnd closed
+	ended   bool       // the cEnd that is next closed one, and so cuts all that are open
 	count   int
-
-	stmts  slab[host.Stmt]
-	tokens slab[source.Token]
-	lists  slab[*host.Stmt]
 }
 
 // frame is an open statement.

@@ -7,10 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/ompfront/ompfront/internal/limit"
@@ -21,10 +19,10 @@ import (
 type Cache struct {
 	fsys     fs.FS
 	display  func(path string) string
-	files    memo[string, *headerFile]
-	roots    memo[string, map[string][]string] // the files below a root, by their last element
+	files    memo[fileKey, found]
+	roots    memo[string, map[string][]string] // for each name of a file below a root, the folders that have one
 	searches memo[searchKey, *search]
-	buffers  sync.Pool // of empty *[]byte
+	buffers  sync.Pool // of *[]byte
 }
 
 // NewCache returns a cache over fsys, which may be nil. If display is not nil, it turns a header's path into
@@ -36,78 +34,53 @@ func NewCache(fsys fs.FS, display func(path string) string) *Cache {
 	return &Cache{fsys: fsys, display: display}
 }
 
-// memo computes the value of each key once, unless the computation is cancelled.
-type memo[K comparable, V any] struct {
-	mu    sync.RWMutex
-	cells map[K]*cell[V]
+// fileKey names a header. Its lines are found in one way for C and in another for Fortran.
+type fileKey struct {
+	name    string
+	fortran bool
 }
 
-type cell[V any] struct {
-	mu    sync.Mutex
-	done  atomic.Bool
-	value V
+// found is the result of a search. A missing file has neither a header nor an error.
+type found struct {
+	header *header
+	err    error
+	quoted bool
 }
 
-func (m *memo[K, V]) get(ctx context.Context, key K, compute func() V) V {
-	c := m.cell(key)
-	if !c.done.Load() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if !c.done.Load() {
-			c.value = compute()
-			c.done.Store(ctx.Err() == nil)
-		}
-	}
-	return c.value
-}
-
-func (m *memo[K, V]) cell(key K) *cell[V] {
-	m.mu.RLock()
-	c := m.cells[key]
-	m.mu.RUnlock()
-	if c != nil {
-		return c
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.cells == nil {
-		m.cells = map[K]*cell[V]{}
-	}
-	if m.cells[key] == nil {
-		m.cells[key] = new(cell[V])
-	}
-	return m.cells[key]
-}
-
-// headerFile is a file that exists. Its lines are found in one way for C and in another for Fortran.
-type headerFile struct {
-	err        error
-	c, fortran func() *header
-}
+func (f found) exists() bool { return f.header != nil || f.err != nil }
 
 var (
 	errIrregular = errors.New("it is not a regular file")
 	errTooLarge  = fmt.Errorf("it is larger than %d MiB", limit.FileBytes>>20)
 )
 
-// file returns nil if there is no such file. A folder does not count, as for compilers.
-func (c *Cache) file(ctx context.Context, name string) *headerFile {
-	return c.files.get(ctx, name, func() *headerFile {
-		info, err := fs.Stat(c.fsys, name) // before opening it, which for a pipe would wait
+// file reads a header. A folder counts as missing, as for compilers.
+func (c *Cache) file(ctx context.Context, key fileKey) found {
+	return c.files.get(ctx, key, func() found {
+		info, err := fs.Stat(c.fsys, key.name) // before opening it, which for a pipe would wait
 		if err != nil || info.IsDir() {
-			return nil
+			return found{}
 		}
-		text, err := c.read(name, info)
-		scanned := func(lang source.Lang) func() *header {
-			return sync.OnceValue(func() *header { return newHeader(name, source.NewFile(c.display(name), text, lang)) })
+		buffer, ok := c.buffers.Get().(*[]byte)
+		if !ok {
+			buffer = new([]byte)
 		}
-		return &headerFile{err, scanned(source.CPP), scanned(source.FortranFree)}
+		defer c.buffers.Put(buffer)
+		borrowed, err := c.read(key.name, info, buffer)
+		if err != nil {
+			return found{err: err}
+		}
+		lang := source.CPP
+		if key.fortran {
+			lang = source.FortranFree
+		}
+		return found{header: newHeader(key.name, source.NewFile(c.display(key.name), borrowed, lang))}
 	})
 }
 
-// read returns "" for a file that has no bearing on macros. It reads no more than the file is said to hold, which
-// is nothing for the endless files of /proc.
-func (c *Cache) read(name string, info fs.FileInfo) (string, error) {
+// read returns a text that lies in the buffer. It reads no more than the file is said to hold, which is nothing
+// for the endless files of /proc.
+func (c *Cache) read(name string, info fs.FileInfo, buffer *[]byte) (string, error) {
 	switch {
 	case !info.Mode().IsRegular():
 		return "", errIrregular
@@ -121,22 +94,15 @@ func (c *Cache) read(name string, info fs.FileInfo) (string, error) {
 		return "", withoutPath(err)
 	}
 	defer f.Close()
-	buffer, _ := c.buffers.Get().(*[]byte)
-	if buffer == nil {
-		buffer = new([]byte)
+	if cap(*buffer) < int(info.Size()) {
+		*buffer = make([]byte, min(2*info.Size(), limit.FileBytes))
 	}
-	defer c.buffers.Put(buffer)
-	*buffer = slices.Grow(*buffer, int(info.Size()))
 	content := (*buffer)[:info.Size()]
 	n, err := io.ReadFull(f, content)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return "", withoutPath(err)
 	}
-	borrowed := unsafe.String(unsafe.SliceData(content), n) // it must not outlive this call
-	if !mayMatter(source.NewFile(name, borrowed, source.C).Text()) {
-		return "", nil
-	}
-	return strings.Clone(borrowed), nil
+	return unsafe.String(unsafe.SliceData(content), n), nil
 }
 
 func withoutPath(err error) error {
@@ -149,7 +115,9 @@ func withoutPath(err error) error {
 // byEnding returns the one file below root whose path ends with name, or "".
 func (c *Cache) byEnding(ctx context.Context, root, name string) (found string) {
 	files := c.roots.get(ctx, root, func() map[string][]string { return c.list(ctx, root) })
-	for _, file := range files[path.Base(name)] {
+	base := path.Base(name)
+	for _, dir := range files[base] {
+		file := inFolder(dir, base)
 		if before, ok := strings.CutSuffix(file, name); ok && (before == "" || before[len(before)-1] == '/') {
 			if found != "" {
 				return ""
@@ -167,93 +135,19 @@ func (c *Cache) list(ctx context.Context, root string) map[string][]string {
 		entries, _ := fs.ReadDir(c.fsys, dirs[0])
 		for _, entry := range entries {
 			if name := entry.Name(); !entry.IsDir() {
-				files[name] = append(files[name], path.Join(dirs[0], name))
+				files[name] = append(files[name], dirs[0])
 			} else if !strings.HasPrefix(name, ".") {
-				dirs = append(dirs, path.Join(dirs[0], name))
+				dirs = append(dirs, inFolder(dirs[0], name))
 			}
 		}
 	}
 	return files
 }
 
-// search finds headers in one way. The nil search finds none.
-type search struct {
-	searchKey
-	cache     *Cache
-	dirs      []string
-	found     memo[request, found]
-	snapshots memo[snapshotKey, *snapshot]
-	surveys   memo[string, surveyResult] // by the headers that a file includes
-}
-
-type searchKey struct {
-	dirList, root string
-	fortran       bool
-}
-
-type request struct {
-	from, name string
-	quoted     bool
-}
-
-// found is the result of a search. A missing file has neither a header nor an error.
-type found struct {
-	header *header
-	err    error
-	quoted bool
-}
-
-func (c *Cache) searchFor(ctx context.Context, cfg Config, fortran bool) *search {
-	if c == nil || c.fsys == nil {
-		return nil
+// inFolder is path.Join for a clean folder, and is quick for a name of one element.
+func inFolder(dir, name string) string {
+	if dir == "." || dir == "" || name == "" || name[0] == '.' || strings.Contains(name, "/") {
+		return path.Join(dir, name)
 	}
-	key := searchKey{strings.Join(cfg.IncludeDirs, "\x00"), cfg.Root, fortran}
-	return c.searches.get(ctx, key, func() *search {
-		return &search{searchKey: key, cache: c, dirs: slices.Clone(cfg.IncludeDirs)}
-	})
-}
-
-// find looks for a header that a file in the folder from includes: beside that file, in the include folders, and
-// then by its ending. A name in angle brackets is sought only in the include folders.
-func (s *search) find(ctx context.Context, from, name string, quoted bool) found {
-	if s == nil || !quoted && len(s.dirs) == 0 {
-		return found{quoted: quoted}
-	}
-	return s.found.get(ctx, request{from, name, quoted}, func() found {
-		switch file := s.locate(ctx, from, name, quoted); {
-		case file == nil:
-			return found{quoted: quoted}
-		case file.err != nil:
-			return found{err: file.err, quoted: quoted}
-		case s.fortran:
-			return found{header: file.fortran()}
-		default:
-			return found{header: file.c()}
-		}
-	})
-}
-
-func (s *search) locate(ctx context.Context, from, name string, quoted bool) *headerFile {
-	try := func(name string) *headerFile {
-		if name = validPath(name); name == "" {
-			return nil
-		}
-		return s.cache.file(ctx, name)
-	}
-	if path.IsAbs(name) {
-		return try(name)
-	}
-	dirs := s.dirs
-	if quoted && from != "" {
-		dirs = append([]string{from}, dirs...)
-	}
-	for _, dir := range dirs {
-		if file := try(path.Join(dir, name)); file != nil {
-			return file
-		}
-	}
-	if root := validPath(s.root); quoted && s.root != "" && root != "" {
-		return try(s.cache.byEnding(ctx, root, path.Clean(name)))
-	}
-	return nil
+	return dir + "/" + name
 }

@@ -88,7 +88,7 @@ func (s *State) expression(l *line, v view) *cond.Expr {
 
 // settleHasInclude replaces each use of __has_include by 1 if the file is found, and else by one unknown name.
 func (s *State) settleHasInclude(tokens []source.Token) []source.Token {
-	from := s.dir()
+	from := s.dir
 	if n := len(s.open); n > 0 {
 		from = s.open[n-1].header.dir
 	}

@@ -1,7 +1,6 @@
 package pp
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ type header struct {
 	guard     string // the macro that keeps it from being read twice, or ""
 	lines     []line // those that change macros or include, with the conditionals around them
 	includes  []*line
+	computed  bool     // macros spell one of those
 	names     []uint64 // the hashes of the names that it changes
 	makers    []string // the macros whose own text may make a directive
 	// users lists, for each name, the macros whose text holds it.
@@ -26,19 +26,54 @@ type header struct {
 // onceName is the guard of a file with "#pragma once". No macro can have this name.
 func onceName(path string) string { return "#" + path }
 
+// newHeader reads a file whose text is only borrowed.
 func newHeader(name string, file *source.File) *header {
-	h := &header{path: name, dir: path.Dir(name)}
-	lines := slices.Collect(linesOf(file))
-	h.guard = guardOf(slices.Values(lines))
-	if h.guard != "" {
-		lines = slices.DeleteFunc(lines, func(l line) bool { return l.kind == linePragma || l.kind == lineOnce })
+	h := &header{path: name, dir: dirOf(name)}
+	if !mayMatter(file.Text()) {
+		h.index(nil)
+		return h
+	}
+	guard, once := guardFinder{}, false
+	kept := pruner{groups: []group{{}}}
+	for l := range linesOf(file) {
+		guard.add(&l)
+		kept.add(&l)
+		once = once || l.kind == lineOnce
+	}
+	lines := kept.lines
+	if h.guard = strings.Clone(guard.result()); h.guard != "" {
 		lines = lines[1 : len(lines)-1]
-	} else if slices.ContainsFunc(lines, func(l line) bool { return l.kind == lineOnce }) {
+	}
+	detach(lines, file, h.guard)
+	if h.guard == "" && once {
 		h.guard = onceName(name)
 		lines = slices.Insert(lines, 0, line{kind: lineDefine, name: h.guard, macro: predefined})
 	}
-	h.index(prune(lines))
+	h.index(lines)
 	return h
+}
+
+// detach makes lines independent of the file's text. A macro needs a file, for diagnostics to show its definition.
+// Most headers define only their guard, and of those no more than the start is kept.
+func detach(lines []line, file *source.File, guard string) {
+	content := file.Content()
+	if content == file.Text() && !slices.ContainsFunc(lines, func(l line) bool { return l.kind == lineDefine && l.name != guard }) {
+		end := source.Pos(0)
+		for _, l := range lines {
+			if l.kind == lineDefine {
+				end = l.span.End
+			}
+		}
+		content = content[:end]
+	}
+	own := source.NewFile(file.Name(), strings.Clone(content), file.Lang())
+	for i, l := range lines {
+		if l.kind == lineDefine {
+			lines[i] = parseLine(own, l.span)
+		} else {
+			lines[i].keyword, lines[i].name, lines[i].rest = "", strings.Clone(l.name), strings.Clone(l.operand())
+		}
+	}
 }
 
 // optionsHeader turns -D and -U into the lines that they stand for.
@@ -76,44 +111,46 @@ func mayMatter(text string) bool {
 	}
 }
 
-// prune keeps the lines that change macros or include, and the conditionals that hold such lines. It drops
+// pruner keeps the lines that change macros or include, and the conditionals that hold such lines. It drops
 // those under "#if 0".
-func prune(lines []line) []line {
-	type group struct {
-		start         int
-		matters, zero bool
+type pruner struct {
+	lines  []line
+	groups []group // the open conditionals, after one for the file
+	zeros  int     // how many of them are in an arm of "#if 0"
+}
+
+type group struct {
+	start         int
+	matters, zero bool
+}
+
+func (p *pruner) add(l *line) {
+	top := &p.groups[len(p.groups)-1]
+	if l.kind.isConditional() && l.kind != lineIf && top.zero {
+		top.zero, p.zeros = false, p.zeros-1
 	}
-	var kept []line
-	groups, zeros := []group{{}}, 0
-	for _, l := range lines {
-		top := &groups[len(groups)-1]
-		if l.kind.isConditional() && l.kind != lineIf && top.zero {
-			top.zero, zeros = false, zeros-1
+	switch {
+	case l.kind == lineIf:
+		c := cursor{text: l.rest}
+		zero := c.next().Text == "0" && isBlank(c.rest())
+		if p.groups = append(p.groups, group{start: len(p.lines), zero: zero}); zero {
+			p.zeros++
 		}
-		switch {
-		case l.kind == lineIf:
-			c := cursor{text: l.rest}
-			zero := c.next().Text == "0" && isBlank(c.rest())
-			if groups = append(groups, group{start: len(kept), zero: zero}); zero {
-				zeros++
-			}
-		case l.kind.isConditional() && len(groups) == 1:
-			continue
-		case l.kind == lineEndif:
-			if groups = groups[:len(groups)-1]; !top.matters {
-				kept = kept[:top.start]
-				continue
-			}
-			groups[len(groups)-1].matters = true
-		case l.kind.isConditional():
-		case zeros == 0 && lineDefine <= l.kind && l.kind <= linePop:
-			top.matters = true
-		default:
-			continue
+	case l.kind.isConditional() && len(p.groups) == 1:
+		return
+	case l.kind == lineEndif:
+		if p.groups = p.groups[:len(p.groups)-1]; !top.matters {
+			p.lines = p.lines[:top.start]
+			return
 		}
-		kept = append(kept, l)
+		p.groups[len(p.groups)-1].matters = true
+	case l.kind.isConditional():
+	case p.zeros == 0 && lineDefine <= l.kind && l.kind <= linePop:
+		top.matters = true
+	default:
+		return
 	}
-	return kept
+	p.lines = append(p.lines, *l)
 }
 
 func (h *header) index(lines []line) {
@@ -123,11 +160,11 @@ func (h *header) index(lines []line) {
 		l.tokens = scan.Tokens(nil, l.operand(), 0, source.CPP)
 		switch {
 		case l.kind == lineInclude:
-			h.includes = append(h.includes, l)
+			h.includes, h.computed = append(h.includes, l), h.computed || l.name == ""
 		case !l.kind.isConditional():
 			h.names = append(h.names, namehash.Of(l.name))
 		}
-		if l.kind == lineDefine && l.macro.mayMakeDirective() {
+		if l.kind == lineDefine && mayMakeDirective(l.macro.text) {
 			h.makers = append(h.makers, l.name)
 		}
 	}

@@ -2,6 +2,7 @@ package pp
 
 import (
 	"errors"
+	"io/fs"
 	"log/slog"
 	"path"
 	"slices"
@@ -57,18 +58,21 @@ const (
 	maxEntries = 4
 )
 
-func (s *State) dir() string {
-	if s.path == "" {
+// dirOf returns the folder of a file, or "" if it has no name.
+func dirOf(name string) string {
+	if i := strings.LastIndexByte(name, '/'); i > 0 && fs.ValidPath(name) {
+		return name[:i]
+	} else if name == "" {
 		return ""
 	}
-	return path.Dir(s.path)
+	return path.Dir(name)
 }
 
 func (s *State) includeLine(l *line) {
 	in := inclusion{at: l.span.Start, span: l.span, cond: s.nest.cond}
 	for _, r := range s.requests(l, in.cond, in.at) {
 		in.name, in.cond = r.name, r.cond
-		f := s.search.find(s.ctx, s.dir(), r.name, r.quoted)
+		f := s.search.find(s.ctx, s.dir, r.name, r.quoted)
 		s.nest.unseen = s.nest.unseen || f.header == nil
 		s.include(f, in)
 	}
@@ -163,11 +167,11 @@ func (s *State) survey(h *header, in inclusion, depth int) {
 	for _, hash := range h.names {
 		s.names.add(hash)
 	}
-	for _, l := range h.includes {
-		if l.name == "" {
-			s.urgent = true
-		} else if f := s.search.find(s.ctx, h.dir, l.name, l.quoted); s.admit(f, l.name, in) {
-			s.survey(f.header, in, depth+1)
+	if s.urgent = s.urgent || h.computed; len(h.includes) > 0 {
+		for i, f := range s.search.linksOf(s.ctx, h).found {
+			if name := h.includes[i].name; name != "" && s.admit(f, name, in) {
+				s.survey(f.header, in, depth+1)
+			}
 		}
 	}
 	s.reached[h] = false

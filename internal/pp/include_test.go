@@ -98,7 +98,7 @@ func (c *countingFS) Open(name string) (fs.File, error) {
 	return c.MapFS.Open(name)
 }
 
-func TestEachHeaderIsReadOnce(t *testing.T) {
+func TestEachHeaderIsReadOnceForEachLanguage(t *testing.T) {
 	fsys := &countingFS{MapFS: files("h.h", `#include "i.h" | #define H I`, "i.h", "#define I {")}
 	cache := NewCache(fsys, func(path string) string { return "shown/" + path })
 	var group sync.WaitGroup
@@ -112,8 +112,8 @@ func TestEachHeaderIsReadOnce(t *testing.T) {
 			}
 		})
 	}
-	if group.Wait(); fsys.opened.Load() != 2 {
-		t.Errorf("%d files were opened, want 2", fsys.opened.Load())
+	if group.Wait(); fsys.opened.Load() != 4 {
+		t.Errorf("%d files were opened, want two for C and two for Fortran", fsys.opened.Load())
 	}
 }
 

@@ -24,9 +24,8 @@ func (m *macro) equal(other *macro) bool {
 	return m == other || m != nil && other != nil && strings.TrimRight(m.text, " \t\r") == strings.TrimRight(other.text, " \t\r")
 }
 
-// mayMakeDirective is a quick test of the text that errs towards yes.
-func (m *macro) mayMakeDirective() bool {
-	text := m.text
+// mayMakeDirective is a quick test of a definition that errs towards yes.
+func mayMakeDirective(text string) bool {
 	return strings.Contains(text, "_Pragma") || strings.Contains(text, "__pragma") || strings.Contains(text, "$") ||
 		strings.Contains(text, "omp") && strings.Contains(text, ":") && strings.Contains(text, "directive") ||
 		strings.Contains(text, "omp::") || strings.Contains(text, "using omp") ||

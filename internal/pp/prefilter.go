@@ -12,17 +12,24 @@ import (
 // DirectiveMacros returns the names of the macros that may make a directive and that come from the options or
 // from the headers that the file includes. It is the prefilter's question, and needs no walk. Do not change the list.
 func DirectiveMacros(ctx context.Context, file *source.File, path string, cfg Config, cache *Cache) []string {
+	search := cache.searchFor(ctx, cfg, file.Lang().IsFortran())
+	var room [16]*header
+	headers, known := search.namedHeaders(ctx, room[:0], file.Text(), dirOf(path))
+	if known && len(cfg.Includes) == 0 && !slices.ContainsFunc(cfg.Defines, mayMakeDirective) &&
+		!slices.ContainsFunc(headers, func(h *header) bool { return !search.isQuiet(ctx, h) }) {
+		return nil
+	}
 	cfg.Logger = nil
 	s := New(ctx, file, path, cfg, cache)
-	if s.search == nil {
+	if search == nil {
 		return s.makers()
 	}
-	if headers, known := s.namedHeaders(); known {
+	if known {
 		key := slices.Concat(cfg.Defines, cfg.Includes)
 		for _, h := range headers {
 			key = append(key, h.path)
 		}
-		survey := s.search.surveys.get(ctx, strings.Join(key, "\x00"), func() surveyResult {
+		survey := search.surveys.get(ctx, strings.Join(key, "\x00"), func() surveyResult {
 			for _, h := range headers {
 				s.survey(h, inclusion{}, 1)
 			}
@@ -45,12 +52,12 @@ type surveyResult struct {
 	complete bool
 }
 
-// namedHeaders returns the headers that matter of those that the text may include, also in a comment.
-func (s *State) namedHeaders() (headers []*header, known bool) {
-	for text, dir := s.file.Text(), s.dir(); ; {
+// namedHeaders appends the headers that matter of those that a text in the folder may include, also in a comment.
+func (s *search) namedHeaders(ctx context.Context, headers []*header, text, dir string) (all []*header, known bool) {
+	for s != nil {
 		_, rest, found := strings.Cut(text, "#")
 		if !found {
-			return headers, true
+			break
 		}
 		if text = strings.TrimLeft(rest, " \t"); !strings.HasPrefix(text, "include") {
 			continue
@@ -60,10 +67,11 @@ func (s *State) namedHeaders() (headers []*header, known bool) {
 		if name == "" {
 			return nil, false
 		}
-		if h := s.search.find(s.ctx, dir, name, quoted).header; h != nil && len(h.lines) > 0 {
+		if h := s.find(ctx, dir, name, quoted).header; h != nil && len(h.lines) > 0 {
 			headers = append(headers, h)
 		}
 	}
+	return headers, true
 }
 
 // makers returns the macros of the headers reached that may make a directive, or that name one that may.

@@ -87,7 +87,7 @@ func (w *shapeWalk) definition(m *macro, depth int) Shape {
 	if b.functionLike {
 		shape |= FunctionLike
 	}
-	if m.mayMakeDirective() && b.makesDirective(m.text) {
+	if mayMakeDirective(m.text) && b.makesDirective(m.text) {
 		shape |= MakesDirective
 	}
 	braces, parens := 0, 0

@@ -42,6 +42,7 @@ type State struct {
 	ctx     context.Context
 	file    *source.File
 	path    string
+	dir     string
 	logger  *slog.Logger
 	search  *search
 	dialect dialect
@@ -69,7 +70,7 @@ var headerExtensions = []string{".h", ".hh", ".hpp", ".hxx", ".cuh", ".txx", ".t
 
 // New starts a walk of the file, whose name in the cache's file system is name ("" if it has none).
 func New(ctx context.Context, file *source.File, name string, cfg Config, cache *Cache) *State {
-	s := &State{ctx: ctx, file: file, path: name, logger: cfg.Logger, dialect: dialectOf(file), fuel: fuelFor(file)}
+	s := &State{ctx: ctx, file: file, path: name, dir: dirOf(name), logger: cfg.Logger, dialect: dialectOf(file), fuel: fuelFor(file)}
 	s.search = cache.searchFor(ctx, cfg, s.dialect == dialectFortran)
 	s.header = slices.Contains(headerExtensions, strings.ToLower(path.Ext(file.Name())))
 	s.predefine()
@@ -169,7 +170,7 @@ func (s *State) Line(span source.Span) Event {
 // opensGuard reports whether the file's first line is that of an include guard that no option has settled.
 func (s *State) opensGuard(l *line) bool {
 	name := l.guardName()
-	return name != "" && guardOf(linesOf(s.file)) == name && s.lookup(name) == nil
+	return name != "" && guardOf(s.file) == name && s.lookup(name) == nil
 }
 
 // conditional handles a line from #if to #endif, and reports one that has no place.
@@ -248,6 +249,9 @@ func (s *State) report(span source.Span, severity source.Severity, code, format 
 
 // validPath returns a name as a file system wants it, or "" if it leads outside.
 func validPath(name string) string {
+	if fs.ValidPath(name) {
+		return name
+	}
 	if name = path.Clean(strings.TrimLeft(name, "/")); fs.ValidPath(name) {
 		return name
 	}

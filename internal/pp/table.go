@@ -112,7 +112,7 @@ func (s *State) lookup(name string) *entry {
 // change carries out a line that changes a macro.
 func (s *State) change(l *line, under *cond.Expr, at source.Pos) {
 	if l.kind == lineDefine || l.kind == lineUndef {
-		s.noisy = s.noisy || len(s.open) == 0 && l.macro != nil && l.macro.mayMakeDirective()
+		s.noisy = s.noisy || len(s.open) == 0 && l.macro != nil && mayMakeDirective(l.macro.text)
 		s.record(l.name, record{macro: l.macro, cond: under, at: at})
 		return
 	}

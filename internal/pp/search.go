@@ -1,0 +1,133 @@
+package pp
+
+import (
+	"context"
+	"path"
+	"strings"
+	"sync/atomic"
+)
+
+// search finds headers in one way. The nil search finds none.
+type search struct {
+	searchKey
+	cache     *Cache
+	dirs      []string
+	found     memo[request, found]
+	links     memo[*header, *links]
+	snapshots memo[snapshotKey, *snapshot]
+	surveys   memo[string, surveyResult] // by the headers that a file includes
+}
+
+type searchKey struct {
+	dirList, root string
+	fortran       bool
+}
+
+type request struct {
+	from, name string
+	quoted     bool
+}
+
+// links is what the includes of a header lead to.
+type links struct {
+	found []found     // for each of them; nothing for one that macros spell
+	quiet atomic.Bool // no macro that it or they define, however deep, is known to make a directive
+}
+
+func (c *Cache) searchFor(ctx context.Context, cfg Config, fortran bool) *search {
+	if c == nil || c.fsys == nil {
+		return nil
+	}
+	key := searchKey{strings.Join(cfg.IncludeDirs, "\x00"), cfg.Root, fortran}
+	return c.searches.get(ctx, key, func() *search {
+		s := &search{searchKey: key, cache: c}
+		for _, dir := range cfg.IncludeDirs {
+			s.dirs = append(s.dirs, path.Clean(dir))
+		}
+		return s
+	})
+}
+
+// find looks for a header that a file in the folder from includes: beside that file, in the include folders, and
+// then by its ending. A name in angle brackets is sought only in the include folders.
+func (s *search) find(ctx context.Context, from, name string, quoted bool) found {
+	if s == nil || !quoted && len(s.dirs) == 0 {
+		return found{quoted: quoted}
+	}
+	if f, ok := s.found.known(request{from, name, quoted}); ok {
+		return f
+	}
+	r := request{from, strings.Clone(name), quoted} // the cache outlives the text that holds the name
+	return s.found.get(ctx, r, func() found {
+		f := s.locate(ctx, r)
+		f.quoted = quoted
+		return f
+	})
+}
+
+func (s *search) locate(ctx context.Context, r request) found {
+	try := func(name string) found {
+		if name = validPath(name); name == "" {
+			return found{}
+		}
+		return s.cache.file(ctx, fileKey{name, s.fortran})
+	}
+	if path.IsAbs(r.name) {
+		return try(r.name)
+	}
+	if r.quoted && r.from != "" {
+		if f := try(inFolder(r.from, r.name)); f.exists() {
+			return f
+		}
+	}
+	for _, dir := range s.dirs {
+		if f := try(inFolder(dir, r.name)); f.exists() {
+			return f
+		}
+	}
+	if root := validPath(s.root); r.quoted && s.root != "" && root != "" {
+		return try(s.cache.byEnding(ctx, root, path.Clean(r.name)))
+	}
+	return found{}
+}
+
+// linksOf finds the headers that h includes.
+func (s *search) linksOf(ctx context.Context, h *header) *links {
+	return s.links.get(ctx, h, func() *links {
+		l := &links{found: make([]found, len(h.includes))}
+		for i, include := range h.includes {
+			if include.name != "" {
+				l.found[i] = s.find(ctx, h.dir, include.name, include.quoted)
+			}
+		}
+		return l
+	})
+}
+
+// isQuiet reports whether it is sure that no header that h leads to has a macro that makes a directive.
+func (s *search) isQuiet(ctx context.Context, h *header) bool {
+	if s.linksOf(ctx, h).quiet.Load() {
+		return true
+	}
+	var reached []*links
+	seen := map[*header]bool{h: true}
+	for queue := []*header{h}; len(queue) > 0; queue = queue[1:] {
+		l := s.linksOf(ctx, queue[0])
+		if l.quiet.Load() {
+			continue
+		}
+		if len(queue[0].makers) > 0 || queue[0].computed || ctx.Err() != nil {
+			return false
+		}
+		reached = append(reached, l)
+		for _, f := range l.found {
+			if f.header != nil && !seen[f.header] {
+				seen[f.header], queue = true, append(queue, f.header)
+			}
+		}
+	}
+	for _, l := range reached {
+		l.quiet.Store(true)
+	}
+	return true
+}
