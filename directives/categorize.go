@@ -39,7 +39,7 @@ func (n *Name) extend(words []string, at *place) bool {
 	for i := at.word; i < len(words) && state != 0; i, offset = i+1, 0 {
 		for word := words[i]; offset < len(word) && state != 0; {
 			state, offset = names.walk(state, word, offset, n.fortran)
-			node := &names.nodes[state]
+			node := &names.nodes[state%trieSize]
 			if node.leaf == 0 || offset < len(word) && !n.fortran || !n.takesNode(node) {
 				continue
 			}
@@ -47,7 +47,7 @@ func (n *Name) extend(words []string, at *place) bool {
 				*at = place{word: i + 1}
 			}
 		}
-		state = names.nodes[state].next[blank]
+		state = names.nodes[state%trieSize].next[blank]
 	}
 	if found == nil {
 		return false

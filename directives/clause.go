@@ -40,25 +40,27 @@ const (
 // Clauses yields every clause in alphabetical order.
 func Clauses() iter.Seq[ClauseKind] { return upTo(numClauses) }
 
-// byInitial gives, for each letter and one past the last, the first clause that starts with it or a later one.
-var byInitial = func() (index ['z' - 'a' + 2]ClauseKind) {
-	next := ClauseKind(1)
-	for i := range index {
-		for next < numClauses && int(next.String()[0]-'a') < i {
-			next++
+// bySlot is a hash table of the clauses: each is in the first free slot from that of its name on.
+var bySlot = func() (table [256]ClauseKind) {
+	for c := range Clauses() {
+		slot := slotOf(c.String())
+		for table[slot] != 0 {
+			slot++
 		}
-		index[i] = next
+		table[slot] = c
 	}
-	return index
+	return table
 }()
+
+func slotOf(name string) uint8 { return name[0]*31 + name[len(name)-1]*5 + uint8(len(name))*17 }
 
 // LookupClause returns the clause with a name in lower case, or zero.
 func LookupClause(name string) ClauseKind {
-	if name == "" || name[0] < 'a' || name[0] > 'z' {
+	if name == "" {
 		return 0
 	}
-	for c := byInitial[name[0]-'a']; c < byInitial[name[0]-'a'+1]; c++ {
-		if clauses[c].name == name {
+	for slot := slotOf(name); bySlot[slot] != 0; slot++ {
+		if c := bySlot[slot]; clauses[c].name == name {
 			return c
 		}
 	}

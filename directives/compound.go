@@ -121,7 +121,7 @@ func (n Name) Usage(c ClauseKind) Usage {
 	leaf := n.leafFor(c)
 	u := leaf.Usage(c)
 	switch {
-	case leaf == 0:
+	case leaf == 0, n.n == 1 && !n.fortran && !n.end:
 	case c == ClauseCopyin && n.Has(Target), c == ClauseInReduction && n.First() == Parallel,
 		c == ClauseNowait && n.Has(Parallel) && !n.Has(Target):
 		u.history.Added = V6_0 // earlier versions ruled these out by name

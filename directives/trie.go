@@ -41,19 +41,23 @@ func newTrie() *trie {
 		names.exact['a'+i], names.anyCase['a'+i], names.anyCase['A'+i] = i+1, i+1, i+1
 	}
 	names.exact['_'], names.anyCase['_'] = underscore, underscore
-	names.add(NameOf(source.FortranFree, For))
-	names.add(NameOf(source.FortranFree, For).End())
+	end := names.grow(root, "end ")
+	add := func(name Name) {
+		names.stop(names.grow(root, name.spell(name.First())), name)
+		name = name.End()
+		names.stop(names.grow(end, name.spell(name.First())), name)
+	}
+	add(NameOf(source.FortranFree, For))
 	for k := range Kinds() {
-		names.add(NameOf(source.C, k))
-		names.add(NameOf(source.C, k).End())
+		add(NameOf(source.C, k))
 	}
 	return names
 }
 
-func (t *trie) add(name Name) {
-	node, text := &t.nodes[root], name.String()
+// grow adds the way for some text after a state, and returns the state at its end.
+func (t *trie) grow(state uint16, text string) uint16 {
 	for i := range len(text) {
-		edge := t.exact[text[i]]
+		node, edge := &t.nodes[state], t.exact[text[i]]
 		if edge == 0 || edge == underscore {
 			edge = blank
 		}
@@ -64,10 +68,15 @@ func (t *trie) add(name Name) {
 		if edge == blank && text[:i] != "begin" && text[:i] != "end" {
 			node.next[underscore] = node.next[blank]
 		}
-		node = &t.nodes[node.next[edge]]
+		state = node.next[edge]
 	}
+	return state
+}
+
+// stop lets a name end at a state.
+func (t *trie) stop(state uint16, name Name) {
 	// "end metadirective" ends the leaf that starts with "begin".
-	if !strings.HasPrefix(node.leaf.String(), "begin ") {
+	if node := &t.nodes[state]; !strings.HasPrefix(node.leaf.String(), "begin ") {
 		node.leaf, node.end, node.fortran = name.First(), name.end, name.fortran
 	}
 }
@@ -79,7 +88,7 @@ func (t *trie) walk(state uint16, word string, offset int, fortran bool) (uint16
 	if fortran {
 		edges = &t.anyCase
 	}
-	node := &t.nodes[state]
+	node := &t.nodes[state%trieSize]
 	for i := uint(offset); i < uint(len(word)); i++ {
 		edge := edges[word[i]]
 		if state = node.next[edge]; state == 0 {

@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,10 +20,23 @@ import (
 //
 // The directive is never nil. The error is a [source.Diagnostics], and is nil unless one of them is an error.
 func ParseDirective(text string, opts Options) (*ast.Directive, error) {
-	lang := cmp.Or(opts.Lang, sentinelLang(text))
-	scratch := make([]source.Token, 0, 24) // on the stack, and enough for most directives
-	if len(text) > longText && len(text) <= maxDirectiveText {
-		scratch = make([]source.Token, 0, len(text)/2+8)
+	lang := opts.Lang
+	if lang == 0 {
+		lang = sentinelLang(text)
+	}
+	// Room of a constant size is on the stack, but must be cleared, so a short text gets little.
+	var room []source.Token
+	switch {
+	case len(text) <= 32:
+		room = make([]source.Token, 0, 10)
+	case len(text) <= 64:
+		room = make([]source.Token, 0, 26)
+	case len(text) <= 100:
+		room = make([]source.Token, 0, 40)
+	case len(text) <= 200:
+		room = make([]source.Token, 0, 96)
+	case len(text) <= maxDirectiveText:
+		room = make([]source.Token, 0, len(text)/2)
 	}
 	var p source.Pragma
 	var fault *source.Diagnostic
@@ -32,9 +44,12 @@ func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 	case len(text) > maxDirectiveText:
 		fault = &source.Diagnostic{Code: limit.Code, Message: fmt.Sprintf("this directive is longer than %d bytes", limit.DirectiveBytes)}
 	case lang.IsFortran():
-		p, fault = fortranPragma(scratch, text, lang)
+		p, fault = fortranPragma(room, text, lang)
+	case strings.HasPrefix(text, pragmaOMP) && strings.IndexByte(text, '\n') < 0:
+		p.Tokens, p.Preprocessed = scan.Tokens(room, text[len(pragmaOMP):], source.Pos(len(pragmaOMP)), source.CPP), true
+		p.Span.End = max(source.Pos(len(pragmaOMP)), source.SpanOf(p.Tokens).End)
 	default:
-		p, fault = cPragma(scratch, text)
+		p, fault = cPragma(room, text)
 	}
 	d, diagnostics := syntax.ParseText(text, lang, &p, syntax.Options{Std: opts.Std})
 	if fault != nil {
@@ -55,8 +70,8 @@ func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 }
 
 const (
-	// longText is the length from which room for the tokens is guessed, so that the list need not grow often.
-	longText = 120
+	// pragmaOMP is how nearly all C directives start.
+	pragmaOMP = "#pragma omp "
 	// maxDirectiveText leaves room for comments and blanks around a directive of the greatest size.
 	maxDirectiveText = 2 * limit.DirectiveBytes
 )
@@ -77,14 +92,13 @@ func sentinelLang(text string) source.Lang {
 
 func cPragma(scratch []source.Token, text string) (p source.Pragma, fault *source.Diagnostic) {
 	start, _ := scan.SkipBlanks(text, 0, true)
-	end := len(text)
+	body, end := start, len(text)
 	if strings.IndexByte(text[start:], '\n') >= 0 {
 		end = scan.EndOfLogicalLine(text, start)
 	}
-	body := start
 	switch rest := text[start:]; {
-	case strings.HasPrefix(rest, "#pragma omp "):
-		body += len("#pragma omp ")
+	case strings.HasPrefix(rest, pragmaOMP):
+		body += len(pragmaOMP)
 	case strings.HasPrefix(rest, "#"):
 		name, afterName := scan.HashName(text, start)
 		word := ""

@@ -15,32 +15,58 @@ func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) 
 	if lang.IsFortran() {
 		return fortranTokens(dst, text, base, false)
 	}
-	for i := 0; i < len(text); {
-		var flags source.TokenFlags
-		if text[i] == ' ' && i+1 < len(text) {
-			i, flags = i+1, source.Spaced
+	for i := 0; ; {
+		n, next := plainTokens(dst[len(dst):cap(dst)], text, i, base)
+		if dst = dst[:len(dst)+n]; next == len(text) {
+			return dst
 		}
-		if classes[text[i]]&mayBeBlank != 0 {
-			var spaced bool
-			if i, spaced = SkipBlanks(text, i, true); i == len(text) {
-				break
-			}
-			if spaced {
-				flags = source.Spaced
-			}
+		start, spaced := SkipBlanks(text, next, true)
+		if start == len(text) {
+			return dst
 		}
-		var spelling string
-		end, kind := plainToken(text, i)
-		if kind != source.Invalid {
-			spelling = text[i:end]
-		} else {
-			spelling, end, kind = anyToken(text, i)
+		var t source.Token
+		if t.Text, i, t.Kind = CToken(text, start); spaced {
+			t.Flags = source.Spaced
 		}
-		dst = oneMore(dst)
-		t := &dst[len(dst)-1]
-		t.Text, t.Span, t.Kind, t.Flags, i = spelling, spanAt(base, i, end), kind, flags, end
+		t.Span = spanAt(base, start, i)
+		dst = append(dst, t)
 	}
-	return dst
+}
+
+// plainTokens fills room with the plain tokens from i on, before each of which there may be one blank. It returns
+// their number and their end. It calls nothing, so its variables stay in registers.
+func plainTokens(room []source.Token, text string, i int, base source.Pos) (n, next int) {
+	for n = range room {
+		start, flags := i, source.TokenFlags(0)
+		if uint(start) < uint(len(text)) && text[start] == ' ' {
+			start, flags = start+1, source.Spaced
+		}
+		if uint(start) >= uint(len(text)) {
+			return n, i
+		}
+		end, kind := plainToken(text, start)
+		if kind == source.Invalid {
+			if end, kind = shortToken(text, start); kind == source.Invalid {
+				return n, i
+			}
+		}
+		t := &room[n]
+		t.Text, t.Span, t.Kind, t.Flags, i = text[start:end], spanAt(base, start, end), kind, flags, end
+	}
+	return len(room), i
+}
+
+// shortToken reads a digit or a sign that is plainly a whole token, as in "[0:n]", and calls any other invalid.
+func shortToken(text string, i int) (int, source.TokenKind) {
+	if i+1 < len(text) {
+		switch c, next := text[i], text[i+1]; {
+		case classes[c]&digit != 0 && (next == ':' || classes[next]&alone != 0):
+			return i + 1, source.Number
+		case c == ':' && (next == ' ' || classes[next]&(letter|digit) != 0):
+			return i + 1, source.Punct
+		}
+	}
+	return i, source.Invalid
 }
 
 // oneMore makes room for a token, which the caller fills in place. That saves clearing it and copying it.

@@ -5,9 +5,9 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// arena allocates nodes that are used together in one small block, so that a directive costs few allocations
-// and few unused bytes. The collector's work grows with both.
+// arena allocates a directive's nodes in few blocks, since an allocation costs as much as some hundred bytes do.
 type arena struct {
+	clauseLists   pool[*ast.Clause]
 	clauseNodes   pool[ast.Clause]
 	modifierNodes pool[ast.Modifier]
 	operators     pool[ast.Operator]
@@ -15,6 +15,14 @@ type arena struct {
 	items         pool[ast.Item]
 	exprs         pool[shortExpr]
 	ranges        pool[ast.Range]
+	modifier      *loneModifier // nil once it is used
+}
+
+// loneModifier is the only modifier of a clause, with room for an operator.
+type loneModifier struct {
+	list      [1]*ast.Modifier
+	modifiers [1]ast.Modifier
+	operators [1]ast.Operator
 }
 
 // shortExpr is an expression with room for one token, which is all that most have.
@@ -23,27 +31,40 @@ type shortExpr struct {
 	token [1]source.Token
 }
 
+// newDirective returns a directive. If its tokens seem to hold arguments, there is room for the usual nodes.
+func (a *arena) newDirective(tokens run) *ast.Directive {
+	const mostWords = 6 // of a usual name with clauses such as nowait
+	if n := len(tokens); n == 0 || n <= mostWords && tokens[n-1].Text != ")" {
+		return new(ast.Directive)
+	}
+	b := new(struct {
+		directive ast.Directive
+		list      [2]*ast.Clause
+		clauses   [2]ast.Clause
+		args      [6]ast.Node
+		items     [2]ast.Item
+		exprs     [1]shortExpr
+		modifier  loneModifier
+	})
+	a.clauseLists, a.clauseNodes, a.lists, a.items = b.list[:], b.clauses[:], b.args[:], b.items[:]
+	a.exprs, a.modifier = b.exprs[:], &b.modifier
+	return &b.directive
+}
+
 // clauseList returns an empty list for n clauses, and makes room for them and their arguments.
 func (a *arena) clauseList(n int) []*ast.Clause {
-	switch n {
-	case 1:
+	switch {
+	case n <= len(a.clauseLists):
+		return a.clauseLists.take(n, n)[:0]
+	case n == 1:
 		b := new(struct {
 			list    [1]*ast.Clause
 			clauses [1]ast.Clause
-			args    [3]ast.Node
 		})
-		a.clauseNodes, a.lists = b.clauses[:], b.args[:]
-		return b.list[:0]
-	case 2:
-		b := new(struct {
-			list    [2]*ast.Clause
-			clauses [2]ast.Clause
-			args    [6]ast.Node
-		})
-		a.clauseNodes, a.lists = b.clauses[:], b.args[:]
+		a.clauseNodes = b.clauses[:]
 		return b.list[:0]
 	}
-	a.clauseNodes, a.lists = make([]ast.Clause, n), make([]ast.Node, 3*n)
+	a.clauseLists, a.clauseNodes, a.lists = nil, make([]ast.Clause, n), make([]ast.Node, 3*n)
 	return make([]*ast.Clause, 0, n)
 }
 
@@ -53,11 +74,10 @@ func (a *arena) modifierList(n int) []*ast.Modifier {
 		a.modifierNodes = make([]ast.Modifier, n)
 		return make([]*ast.Modifier, 0, n)
 	}
-	b := new(struct {
-		list      [1]*ast.Modifier
-		modifiers [1]ast.Modifier
-		operators [1]ast.Operator
-	})
+	b := a.modifier
+	if a.modifier = nil; b == nil {
+		b = new(loneModifier)
+	}
 	a.modifierNodes, a.operators = b.modifiers[:], b.operators[:]
 	return b.list[:0]
 }
@@ -112,4 +132,15 @@ func (p *pool[T]) take(n, size int) []T {
 	return taken
 }
 
-func (p *pool[T]) next() *T { return &p.take(1, 1)[0] }
+func (p *pool[T]) next() *T {
+	switch left := *p; len(left) {
+	case 0:
+		return new(T)
+	case 1:
+		*p = (*p)[:0] // this spares the write barrier, since the pointer stays
+		return &left[0]
+	default:
+		*p = left[1:]
+		return &left[0]
+	}
+}

@@ -17,6 +17,10 @@ func (r *reader) args(shape directives.Shape, usage directives.Usage, ts run) []
 	case directives.ShapeModifiers:
 		list := r.modifiers("append_args", usage, ts)
 		return nodes(list)
+	case directives.ShapeVariables, directives.ShapeLocators:
+		if ts.isNameList() {
+			return r.nameList(ts)
+		}
 	}
 	least, most := arity(shape)
 	pieces := r.count(ts, ',')
@@ -41,6 +45,17 @@ func (r *reader) args(shape directives.Shape, usage directives.Usage, ts run) []
 	}
 	if shape == directives.ShapeSchedule && len(list) > 1 {
 		r.checkChunk(list[0], list[1])
+	}
+	return list
+}
+
+// nameList reads a list whose items are all plain names.
+func (r *reader) nameList(ts run) []ast.Node {
+	n := (len(ts) + 1) / 2
+	list, items := r.lists.take(n, n), r.items.take(n, n)
+	for i := range items {
+		it, t := &items[i], &ts[2*i]
+		it.Span, it.Name, it.NameSpan, list[i] = t.Span, t.Text, t.Span, it
 	}
 	return list
 }

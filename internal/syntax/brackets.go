@@ -8,9 +8,6 @@ import (
 // balanced returns the clauses whose brackets match, the rest from the first clause whose brackets do not, and
 // how many words stand outside brackets.
 func (r *reader) balanced(tokens run) (good, bad run, words int) {
-	if len(tokens) == 0 {
-		return tokens, nil, 0
-	}
 	var buffer [8]int
 	open := buffer[:0]
 	stop := len(tokens)
@@ -26,7 +23,7 @@ func (r *reader) balanced(tokens run) (good, bad run, words int) {
 		case n > 0:
 			open = append(open, i)
 		case n == 0:
-		case len(open) > 0 && t.Text[0] == closer(tokens[open[len(open)-1]].Text)[0]:
+		case len(open) > 0 && t.Text[0] == closers[tokens[open[len(open)-1]].Text[0]]:
 			open = open[:len(open)-1]
 		default:
 			stop = i

@@ -9,10 +9,10 @@ import (
 	"github.com/ompfront/ompfront/internal/codes"
 )
 
-// check holds the directive's clauses to the tables.
-func (r *reader) check() {
+// check holds the directive's clauses to the tables. For plain, see [reader.clauses].
+func (r *reader) check(plain bool) {
 	d := r.d
-	partial := len(d.Clauses) > 0 && r.checkClauses()
+	partial := !plain && r.checkClauses()
 	for _, k := range d.Name.Leaves() {
 		for g := range k.Groups() {
 			r.checkGroup(k, g, partial || d.Name.IsEnd())

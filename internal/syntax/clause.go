@@ -6,9 +6,12 @@ import (
 	"github.com/ompfront/ompfront/internal/codes"
 )
 
-// clauses reads about n clauses. unread is what follows them with brackets that do not match.
-func (r *reader) clauses(tokens, unread run, n int) {
+// clauses reads about n clauses. unread is what follows them with brackets that do not match. It reports whether
+// they are plain: each is known and allowed, names no leaf, and is not a second one of a unique kind.
+func (r *reader) clauses(tokens, unread run, n int) (plain bool) {
 	list := r.clauseList(n)
+	plain = len(unread) == 0
+	var unique uint64 // two kinds that share a bit only cost the full check
 	for len(tokens) > 0 {
 		if tokens[0].Text == "," && (len(tokens) > 1 || len(unread) > 0) {
 			if len(list) == 0 {
@@ -21,10 +24,13 @@ func (r *reader) clauses(tokens, unread run, n int) {
 		c := r.clauseNodes.next()
 		if tokens.startsWithName() {
 			whole, _, rest := tokens.call()
-			r.clause(c, whole, rest, len(list) == 0)
-			tokens = rest
+			usage := r.clause(c, whole, rest, len(list) == 0)
+			if bit := uint64(1) << (c.Kind % 64); usage.Unique() {
+				plain, unique = plain && unique&bit == 0, unique|bit
+			}
+			tokens, plain = rest, plain && usage.History().Added != 0 && c.Modifier(directives.ModDirectiveName) == nil
 		} else {
-			tokens = r.junk(c, tokens)
+			tokens, plain = r.junk(c, tokens), false
 		}
 		list = append(list, c)
 	}
@@ -32,6 +38,7 @@ func (r *reader) clauses(tokens, unread run, n int) {
 		list = append(list, &ast.Clause{Span: unread.span(), NameSpan: unread[0].Span, Args: r.one(badNode(unread))})
 	}
 	r.d.Clauses = list
+	return plain
 }
 
 func (r *reader) lookupClause(word string) directives.ClauseKind {
@@ -45,19 +52,19 @@ func (r *reader) lookupClause(word string) directives.ClauseKind {
 	return directives.LookupClause(string(buffer[:len(word)]))
 }
 
-// clause reads one clause into c. rest is what follows it.
-func (r *reader) clause(c *ast.Clause, whole, rest run, first bool) {
+// clause reads one clause into c. rest is what follows it. The usage is zero for an unknown clause.
+func (r *reader) clause(c *ast.Clause, whole, rest run, first bool) (usage directives.Usage) {
 	c.Span, c.NameSpan = whole.span(), whole[0].Span
 	if c.Kind = r.lookupClause(whole[0].Text); c.Kind == 0 {
 		c.Args = r.one(r.unknownClause(whole, first))
-		return
+		return usage
 	}
 	if !c.Kind.In(r.lang) && r.otherLoopWord(whole) {
 		c.Kind, c.Args = 0, r.one(badNode(whole))
-		return
+		return usage
 	}
 	inside := whole[min(2, len(whole)):max(len(whole)-1, 1)]
-	usage := r.d.Name.Usage(c.Kind)
+	usage = r.d.Name.Usage(c.Kind)
 	switch shape, optional := usage.Argument(); {
 	case len(whole) == 1:
 		if shape != directives.ShapeNone && !optional && !r.implied(shape) && !r.mayBeMacro(rest) {
@@ -70,9 +77,12 @@ func (r *reader) clause(c *ast.Clause, whole, rest run, first bool) {
 		r.selectingClause(c, shape, r.withoutOwnName(c, shape, whole))
 	case shape == directives.ShapeAllocators:
 		r.allocators(c, usage, inside)
+	case shape == directives.ShapeVariables && inside.isNameList() && missingModifier(usage, nil) == 0:
+		c.Args = r.nameList(inside)
 	default:
 		r.modified(c, usage, inside)
 	}
+	return usage
 }
 
 // junk reads the tokens that stand before the next name as one bad clause.

@@ -12,6 +12,10 @@ import (
 
 // mapModifiers reads map's modifiers, which older versions let stand without commas.
 func (r *reader) mapModifiers(c *ast.Clause, usage directives.Usage, ts run) {
+	if len(ts) == 1 && ts[0].Text != "," {
+		c.Modifiers = r.modifiers("map", usage, ts)
+		return
+	}
 	c.Modifiers = r.modifierList(r.count(ts, ','))
 	for more := true; more; {
 		var piece run
@@ -39,6 +43,9 @@ func (r *reader) mapModifiers(c *ast.Clause, usage directives.Usage, ts run) {
 
 // modifiers reads the modifiers of owner, which is a clause or a modifier.
 func (r *reader) modifiers(owner string, usage directives.Usage, ts run) []*ast.Modifier {
+	if len(ts) == 1 && ts[0].Text != "," {
+		return append(r.modifierList(1), r.modifier(owner, usage, ts, true))
+	}
 	list := r.modifierList(r.count(ts, ','))
 	for more := true; more; {
 		var piece run
@@ -53,14 +60,14 @@ func (r *reader) modifiers(owner string, usage directives.Usage, ts run) []*ast.
 func (r *reader) modifier(owner string, usage directives.Usage, ts run, last bool) *ast.Modifier {
 	m := r.modifierNodes.next()
 	m.Span = ts.span()
+	if last && takesOperator(usage) && (len(ts) < 3 || !ts.isCall()) {
+		m.Kind, m.Args = directives.ModOperator, r.one(r.operator(ts))
+		return m
+	}
+	if (ts.isName() || ts.isCall()) && r.wordModifier(m, usage, ts) {
+		return m
+	}
 	bare := bareModifier(usage)
-	if bare == directives.ModOperator && last && (len(ts) < 3 || !ts.isCall()) {
-		m.Kind, m.Args = bare, r.one(r.operator(ts))
-		return m
-	}
-	if ts.isCall() && r.wordModifier(m, usage, ts) {
-		return m
-	}
 	if name, _, rest := r.categorize(ts); !name.IsZero() && !name.IsEnd() && len(rest) == 0 && (bare == 0 || r.d.Name.Contains(name)) {
 		m.Kind, m.Args = directives.ModDirectiveName, r.one(&ast.DirectiveName{Span: m.Span, Name: name})
 		return m
@@ -91,6 +98,15 @@ func bareModifier(usage directives.Usage) directives.ModifierKind {
 	return 0
 }
 
+func takesOperator(usage directives.Usage) bool {
+	for use := range usage.Modifiers() {
+		if use.Kind == directives.ModOperator {
+			return true
+		}
+	}
+	return false
+}
+
 // findModifier returns the modifier that starts with a word. If a bare expression may stand there too, the word
 // must come with or without parentheses as the modifier does, since it may be a variable's name.
 func (r *reader) findModifier(usage directives.Usage, t *source.Token, parens bool) (directives.ModifierKind, directives.Word) {
@@ -102,8 +118,10 @@ func (r *reader) findModifier(usage directives.Usage, t *source.Token, parens bo
 			if !r.is(t, w.String()) {
 				continue
 			}
-			shape, _ := use.Kind.Usage().Argument()
-			if bare := bareModifier(usage); parens == (shape != directives.ShapeNone) || bare == 0 || bare == directives.ModOperator {
+			if shape, _ := use.Kind.Usage().Argument(); parens == (shape != directives.ShapeNone) {
+				return use.Kind, w
+			}
+			if bare := bareModifier(usage); bare == 0 || bare == directives.ModOperator {
 				return use.Kind, w
 			}
 		}

@@ -126,7 +126,7 @@ func gaps(name *directives.Name) int {
 
 var wordCounts = func() (counts [256]uint8) {
 	for k := range directives.Kinds() {
-		counts[k] = uint8(len(strings.Fields(k.String())))
+		counts[k] = uint8(strings.Count(k.String(), " ") + 1)
 	}
 	return counts
 }()

@@ -35,7 +35,8 @@ func Parse(file *source.File, p *source.Pragma, opts Options) (*ast.Directive, s
 func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*ast.Directive, source.Diagnostics) {
 	var r reader
 	r.text, r.dialect, r.blind, r.preprocessed = text, dialect{lang, lang.IsFortran()}, p.Blind, p.Preprocessed
-	d := &ast.Directive{Span: p.Span}
+	d := r.newDirective(p.Tokens)
+	d.Span = p.Span
 	switch p.Form {
 	case source.Attribute:
 		d.Spelling = ast.Attribute
@@ -98,12 +99,13 @@ func (r *reader) directive(d *ast.Directive, tokens run) {
 	if tokens = slices.Clip(tokens); len(tokens) > 0 {
 		r.last = tokens[len(tokens)-1].Span
 	}
-	if rest, ok := r.name(tokens); ok {
+	if rest, ok := r.name(tokens); ok && len(rest) == 0 {
+		r.arguments(rest)
+		r.check(true)
+	} else if ok {
 		rest, unread, words := r.balanced(rest)
-		if rest = rest[r.arguments(rest):]; len(rest)+len(unread) > 0 {
-			r.clauses(rest, unread, words)
-		}
-		r.check()
+		rest = rest[r.arguments(rest):]
+		r.check(len(rest)+len(unread) == 0 || r.clauses(rest, unread, words))
 	}
 	r.d, r.last = outer, last
 }

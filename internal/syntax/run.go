@@ -26,6 +26,16 @@ func (ts run) startsWithName() bool { return len(ts) > 0 && ts[0].Kind == source
 
 func (ts run) isName() bool { return len(ts) == 1 && ts[0].Kind == source.Ident }
 
+// isNameList reports whether the run is names with commas between them, as most lists are.
+func (ts run) isNameList() bool {
+	for i := 0; i < len(ts) && ts[i].Kind == source.Ident; i += 2 {
+		if i+1 == len(ts) || ts[i+1].Text != "," {
+			return i+1 == len(ts)
+		}
+	}
+	return false
+}
+
 func (ts run) fromMacro() bool {
 	return slices.ContainsFunc(ts, func(t source.Token) bool { return t.Flags&source.FromMacro != 0 })
 }
@@ -40,21 +50,18 @@ func nesting(t *source.Token) int {
 
 var nestings = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
 
-func closer(opener string) string {
-	switch opener {
-	case "(":
-		return ")"
-	case "[":
-		return "]"
-	}
-	return "}"
-}
+var closers = [256]byte{'(': ')', '[': ']', '{': '}'}
+
+func closer(opener string) string { return string(rune(closers[opener[0]])) }
 
 // group returns what stands within the brackets that the run starts with, and what follows them.
 func (ts run) group() (inside, rest run) {
 	depth := 0
 	for i := range ts {
-		if depth += nesting(&ts[i]); depth == 0 {
+		if t := &ts[i]; t.Kind == source.Punct {
+			depth += nesting(t)
+		}
+		if depth == 0 {
 			return ts[min(1, i):i], ts[i+1:]
 		}
 	}
@@ -116,7 +123,7 @@ func (r dialect) find(ts run, separator byte) int {
 			continue
 		}
 		c := t.Text[0]
-		switch depth += nesting(t); {
+		switch depth += int(nestings[c]); {
 		case depth > 0:
 		case depth < 0, c == separator && (c != ':' || conditions == 0):
 			return i

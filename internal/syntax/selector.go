@@ -293,8 +293,7 @@ func (r *reader) properties(t *ast.Trait, rules []hostRule, clause run) {
 func (r *reader) clauseProperties(of directives.Kind, t *ast.Trait, ts run) []ast.Node {
 	outer := r.d
 	r.d = &ast.Directive{Span: t.Span, NameSpan: t.NameSpan, Name: directives.NameOf(r.lang, of), Lang: r.lang}
-	r.clauses(ts, nil, r.count(ts, ','))
-	r.check()
+	r.check(r.clauses(ts, nil, r.count(ts, ',')))
 	properties := nodes(r.d.Clauses)
 	for i, c := range r.d.Clauses {
 		if c.Kind == 0 {
