@@ -15,7 +15,7 @@ type arena struct {
 	items         pool[ast.Item]
 	exprs         pool[shortExpr]
 	ranges        pool[ast.Range]
-	modifier      *loneModifier // nil once it is used
+	loneModifiers pool[loneModifier]
 }
 
 // loneModifier is the only modifier of a clause, with room for an operator.
@@ -31,23 +31,27 @@ type shortExpr struct {
 	token [1]source.Token
 }
 
-// newDirective returns a directive. If its tokens seem to hold arguments, there is room for the usual nodes.
-func (a *arena) newDirective(tokens run) *ast.Directive {
+// usualNodes is a directive with room for the nodes that most have if they have arguments.
+type usualNodes struct {
+	directive ast.Directive
+	list      [2]*ast.Clause
+	clauses   [2]ast.Clause
+	args      [6]ast.Node
+	items     [2]ast.Item
+	exprs     [1]shortExpr
+	modifiers [1]loneModifier
+}
+
+// mayHaveArguments guesses whether a directive is worth [usualNodes].
+func mayHaveArguments(tokens run) bool {
 	const mostWords = 6 // of a usual name with clauses such as nowait
-	if n := len(tokens); n == 0 || n <= mostWords && tokens[n-1].Text != ")" {
-		return new(ast.Directive)
-	}
-	b := new(struct {
-		directive ast.Directive
-		list      [2]*ast.Clause
-		clauses   [2]ast.Clause
-		args      [6]ast.Node
-		items     [2]ast.Item
-		exprs     [1]shortExpr
-		modifier  loneModifier
-	})
-	a.clauseLists, a.clauseNodes, a.lists, a.items = b.list[:], b.clauses[:], b.args[:], b.items[:]
-	a.exprs, a.modifier = b.exprs[:], &b.modifier
+	return len(tokens) > mostWords || len(tokens) > 0 && tokens[len(tokens)-1].Text == ")"
+}
+
+// use hands the room to the arena. Being inlined, it stores to the caller's stack with no write barriers.
+func (a *arena) use(b *usualNodes) *ast.Directive {
+	a.clauseLists, a.clauseNodes, a.lists = b.list[:], b.clauses[:], b.args[:]
+	a.items, a.exprs, a.loneModifiers = b.items[:], b.exprs[:], b.modifiers[:]
 	return &b.directive
 }
 
@@ -74,10 +78,7 @@ func (a *arena) modifierList(n int) []*ast.Modifier {
 		a.modifierNodes = make([]ast.Modifier, n)
 		return make([]*ast.Modifier, 0, n)
 	}
-	b := a.modifier
-	if a.modifier = nil; b == nil {
-		b = new(loneModifier)
-	}
+	b := a.loneModifiers.next()
 	a.modifierNodes, a.operators = b.modifiers[:], b.operators[:]
 	return b.list[:0]
 }
@@ -114,7 +115,8 @@ func (a *arena) one(n ast.Node) []ast.Node {
 	return list
 }
 
-// pool is the unused part of a block.
+// pool is the unused part of a block. Values are taken from its end, so that no pointer is stored: while the
+// collector runs, that is costly.
 type pool[T any] []T
 
 // reserve makes sure that n values are left, by a new block of the given size if need be.
@@ -127,20 +129,16 @@ func (p *pool[T]) reserve(n, size int) {
 // take returns n zero values with no capacity beyond them, from a new block of the given size if need be.
 func (p *pool[T]) take(n, size int) []T {
 	p.reserve(n, size)
-	taken := (*p)[:n:n]
-	*p = (*p)[n:]
-	return taken
+	left := len(*p)
+	*p = (*p)[:left-n]
+	return (*p)[left-n : left : left]
 }
 
 func (p *pool[T]) next() *T {
-	switch left := *p; len(left) {
-	case 0:
+	left := *p
+	if len(left) == 0 {
 		return new(T)
-	case 1:
-		*p = (*p)[:0] // this spares the write barrier, since the pointer stays
-		return &left[0]
-	default:
-		*p = left[1:]
-		return &left[0]
 	}
+	*p = (*p)[:len(left)-1]
+	return &left[len(left)-1]
 }

@@ -35,8 +35,13 @@ func Parse(file *source.File, p *source.Pragma, opts Options) (*ast.Directive, s
 func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*ast.Directive, source.Diagnostics) {
 	var r reader
 	r.text, r.dialect, r.blind, r.preprocessed = text, dialect{lang, lang.IsFortran()}, p.Blind, p.Preprocessed
-	d := r.newDirective(p.Tokens)
-	d.Span = p.Span
+	var d *ast.Directive
+	if mayHaveArguments(p.Tokens) {
+		d = r.use(new(usualNodes))
+	} else {
+		d = new(ast.Directive)
+	}
+	r.d, d.Span = d, p.Span
 	switch p.Form {
 	case source.Attribute:
 		d.Spelling = ast.Attribute
@@ -44,7 +49,7 @@ func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*
 		d.Spelling = ast.DeclAttribute
 	}
 	if r.withinLimits(p) {
-		r.directive(d, p.Tokens)
+		r.directive(p.Tokens)
 	} else {
 		d.Lang, d.Broken, d.Args = lang, true, []ast.Node{&ast.Bad{Span: source.SpanOf(p.Tokens)}}
 	}
@@ -92,10 +97,9 @@ func (r *reader) withinLimits(p *source.Pragma) bool {
 	return true
 }
 
-// directive reads all of the tokens into d.
-func (r *reader) directive(d *ast.Directive, tokens run) {
-	outer, last := r.d, r.last
-	r.d, r.last, d.Lang = d, d.Span, r.lang
+// directive reads all of the tokens into r.d.
+func (r *reader) directive(tokens run) {
+	r.last, r.d.Lang = r.d.Span, r.lang
 	if tokens = slices.Clip(tokens); len(tokens) > 0 {
 		r.last = tokens[len(tokens)-1].Span
 	}
@@ -107,13 +111,14 @@ func (r *reader) directive(d *ast.Directive, tokens run) {
 		rest = rest[r.arguments(rest):]
 		r.check(len(rest)+len(unread) == 0 || r.clauses(rest, unread, words))
 	}
-	r.d, r.last = outer, last
 }
 
 // nested reads a directive that stands in a clause.
 func (r *reader) nested(tokens run) *ast.Directive {
-	d := &ast.Directive{Span: tokens.span()}
-	r.directive(d, tokens)
+	d, outer, last := &ast.Directive{Span: tokens.span()}, r.d, r.last
+	r.d = d
+	r.directive(tokens)
+	r.d, r.last = outer, last
 	return d
 }
 
