@@ -92,7 +92,7 @@ func FuzzResolve(f *testing.F) {
 
 // FuzzSavedSite checks that a site that can be read can be finished, and saved again.
 func FuzzSavedSite(f *testing.F) {
-	sample, err := os.ReadFile("../testdata/resolve/sites-format-1.jsonl")
+	sample, err := os.ReadFile("../testdata/formats/sites-1.jsonl")
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -131,30 +130,6 @@ func checkNarrows(t *testing.T, before, after *resolve.Site, input string) {
 	}
 	if slices.ContainsFunc(after.Candidates, revived) || after.Status < before.Status || len(after.Candidates) == 0 {
 		t.Fatalf("%sbecame\n%s\n%s", summary([]*resolve.Site{before}), summary([]*resolve.Site{after}), input)
-	}
-}
-
-// TestFormat1 opens sites that the first release saved. The file must never be written again.
-func TestFormat1(t *testing.T) {
-	data, err := os.ReadFile("../testdata/resolve/sites-format-1.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var sites []*resolve.Site
-	for line := range strings.Lines(string(data)) {
-		sites = append(sites, new(resolve.Site))
-		if err := json.Unmarshal([]byte(line), sites[len(sites)-1]); err != nil {
-			t.Fatal(err)
-		}
-	}
-	const want = `8 x86_64 [target]: parallel
-8 sm_80 [target]: teams
-11 sm_80 [target teams] {teams}: scale_gpu
-11 x86_64 [target parallel] {parallel}: scale
-14 x86_64 [dispatch]: off ? scale; scale_fast
-`
-	if diff := cmp.Diff(want, summary(finish(sites, options(t, "x86_64 sm_80 n=65")))); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

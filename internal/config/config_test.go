@@ -13,27 +13,13 @@ import (
 	"github.com/ompfront/ompfront/directives"
 )
 
-func TestEveryKey(t *testing.T) {
-	got, err := Parse(filepath.Join("p", Name), []byte("\ufeff"+`version = 1
-std = 5.0
-select = ["default", "a"]
-ignore = ["b"]
-strict = true
-compiler = "gcc-16"
-throws = ["CHECK"]
-exclude = ["third_party/**"]
-define = ["N=4"]
-undefine = ["GPU"]
-include = ["inc/x"]
-compile-commands = "build"
-fixed-line-length = 132
-fmt = {width = 80, keyword-case = "upper"}
-[build]
-targets = ["x86_64", "sm_80"]
-vendor = "llvm"
-requires = ["unified_address"]
-target-trait = "offloaded"
-`))
+// TestVersion1 opens a file of the first release, which has every key.
+func TestVersion1(t *testing.T) {
+	content, err := os.ReadFile("../../testdata/formats/config-1.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := Parse(filepath.Join("p", Name), append([]byte("\ufeff"), content...))
 	want := &Config{
 		Path: filepath.Join("p", Name), Std: directives.V5_0, Select: []string{"default", "a"}, Ignore: []string{"b"},
 		Strict: true, Compiler: "gcc-16", Throws: []string{"CHECK"}, Exclude: []string{"third_party/**"},
@@ -46,7 +32,7 @@ target-trait = "offloaded"
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Config{})); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
-	if blame := got.Blame("build.vendor", errors.New("no")); blame.Line != 17 {
+	if blame := got.Blame("build.vendor", errors.New("no")); blame.Line != 18 {
 		t.Errorf("got %v", blame)
 	}
 }

@@ -1,0 +1,12 @@
+package report
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/ompfront/ompfront/internal/golden"
+)
+
+func TestJSONFieldsAreKept(t *testing.T) {
+	golden.Promises(t, "../../api/findings.txt", golden.JSONFields("check", reflect.TypeFor[record]()))
+}
