@@ -13,7 +13,6 @@ type Node interface {
 	String() string
 
 	print(p *printer)
-	children(visit visitor) bool
 }
 
 // Expr is an expression of the base language. Its form is checked, but it is kept as tokens.

@@ -8,7 +8,7 @@ import (
 
 // Region is a directive at its place in a file, with the statements that it governs. A directive that #if
 // lines or macros give several readings has one Region for each, with conditions that exclude each other.
-// Only the parser makes them.
+// The parser makes them; the zero Region is in no file and governs nothing.
 type Region struct {
 	Directive *Directive
 	// Stmt is the directive's place in the host code. It has the text as written, the scope and the #if condition.
@@ -52,12 +52,19 @@ func (v Variant) Live() bool { return len(v.Contexts) > 0 }
 // metadirective around it, and for each #if reading. Do not change the result.
 func (r *Region) Contexts() []Context { return side.Get(&r.contextSlot) }
 
+func (r *Region) stmt() *host.Stmt {
+	if r.Stmt == nil {
+		return new(host.Stmt)
+	}
+	return r.Stmt
+}
+
 // Func returns the function that holds the directive, or nil.
-func (r *Region) Func() *host.Func { return r.Stmt.Func() }
+func (r *Region) Func() *host.Func { return r.stmt().Func() }
 
 // Span returns the span of the directive, its body and its end directives.
 func (r *Region) Span() source.Span {
-	span := r.Stmt.Span.Union(r.Body.Span())
+	span := r.stmt().Span.Union(r.Body.Span())
 	for _, end := range r.Ends {
 		span = span.Union(end.Stmt.Span)
 	}
@@ -69,7 +76,7 @@ func (r *Region) Eval(e *Expr) host.Value {
 	if e == nil {
 		return host.Value{}
 	}
-	return r.Stmt.Eval(e.Tokens)
+	return r.stmt().Eval(e.Tokens)
 }
 
 // LoopDepth returns the number of nested loops that d asks for here, where d is the region's directive or one
@@ -85,9 +92,9 @@ func (r *Region) Loops(depth int) []*host.Stmt {
 	var nest []*host.Stmt
 	loop := r.Body.First()
 	if loop != nil && loop.Kind == host.Block {
-		loop = soleLoop(loop.Body, r.Stmt.Cond)
+		loop = soleLoop(loop.Body, r.stmt().Cond)
 	}
-	for ; loop != nil && loop.IsLoop() && len(nest) < depth; loop = soleLoop(loop.Body, r.Stmt.Cond) {
+	for ; loop != nil && loop.IsLoop() && len(nest) < depth; loop = soleLoop(loop.Body, r.stmt().Cond) {
 		nest = append(nest, loop)
 	}
 	return nest

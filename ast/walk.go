@@ -7,7 +7,7 @@ func Inspect(n Node, f func(Node) bool) {
 	var visit visitor
 	visit = func(n Node) bool {
 		if f(n) {
-			n.children(visit)
+			visit.children(n)
 		}
 		return true
 	}
@@ -18,14 +18,14 @@ func Inspect(n Node, f func(Node) bool) {
 func Preorder(n Node) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		var visit visitor
-		visit = func(n Node) bool { return yield(n) && n.children(visit) }
+		visit = func(n Node) bool { return yield(n) && visit.children(n) }
 		visit.node(n)
 	}
 }
 
 // Children yields the nodes directly below n, in source order.
 func Children(n Node) iter.Seq[Node] {
-	return func(yield func(Node) bool) { n.children(yield) }
+	return func(yield func(Node) bool) { visitor(yield).children(n) }
 }
 
 // visitor is called for each child of a node, until it returns false.
@@ -47,53 +47,44 @@ func visitEach[T interface {
 	return true
 }
 
-func (d *Directive) children(v visitor) bool {
-	return visitEach(v, d.Args...) && visitEach(v, d.Clauses...)
+// children visits the nodes directly below n. Unlike a method of Node, a switch lets the visitor stay on the stack.
+func (v visitor) children(n Node) bool {
+	switch n := n.(type) {
+	case *Directive:
+		return visitEach(v, n.Args...) && visitEach(v, n.Clauses...)
+	case *Clause:
+		before, after := n.splitModifiers()
+		return visitEach(v, before...) && visitEach(v, n.Args...) && visitEach(v, after...)
+	case *Item:
+		return visitEach(v, n.Shape...) && visitEach(v, n.Base) && visitEach(v, n.Parts...)
+	case *Iterator:
+		return visitEach(v, n.Type) && visitEach(v, n.Var) && visitEach(v, n.Range)
+	case *Allocator:
+		return visitEach(v, n.Modifiers...) && visitEach(v, n.Handle) && visitEach(v, n.Traits)
+	case *OperatorDecl:
+		return visitEach(v, n.Operator) && visitEach(v, n.Types...) && visitEach(v, n.Combiner)
+	case *MapperDecl:
+		return visitEach(v, n.Name) && visitEach(v, n.Type) && visitEach(v, n.Var)
+	case *Trait:
+		return v.node(n.Unread) && visitEach(v, n.Score) && visitEach(v, n.Properties...)
+	case *Modifier:
+		return visitEach(v, n.Args...)
+	case *Index:
+		return visitEach(v, n.Args...)
+	case *Range:
+		return visitEach(v, n.Lower, n.Upper, n.Stride)
+	case *Type:
+		return visitEach(v, n.Step)
+	case *Preference:
+		return visitEach(v, n.Selectors...)
+	case *VariantDecl:
+		return visitEach(v, n.Base, n.Variant)
+	case *Selector:
+		return visitEach(v, n.Sets...)
+	case *TraitSet:
+		return v.node(n.Unread) && visitEach(v, n.Traits...)
+	case *Property:
+		return visitEach(v, n.Args...)
+	}
+	return true
 }
-
-func (c *Clause) children(v visitor) bool {
-	before, after := c.splitModifiers()
-	return visitEach(v, before...) && visitEach(v, c.Args...) && visitEach(v, after...)
-}
-
-func (it *Item) children(v visitor) bool {
-	return visitEach(v, it.Shape...) && visitEach(v, it.Base) && visitEach(v, it.Parts...)
-}
-
-func (it *Iterator) children(v visitor) bool {
-	return visitEach(v, it.Type) && visitEach(v, it.Var) && visitEach(v, it.Range)
-}
-
-func (a *Allocator) children(v visitor) bool {
-	return visitEach(v, a.Modifiers...) && visitEach(v, a.Handle) && visitEach(v, a.Traits)
-}
-
-func (d *OperatorDecl) children(v visitor) bool {
-	return visitEach(v, d.Operator) && visitEach(v, d.Types...) && visitEach(v, d.Combiner)
-}
-
-func (d *MapperDecl) children(v visitor) bool {
-	return visitEach(v, d.Name) && visitEach(v, d.Type) && visitEach(v, d.Var)
-}
-
-func (t *Trait) children(v visitor) bool {
-	return v.node(t.Unread) && visitEach(v, t.Score) && visitEach(v, t.Properties...)
-}
-
-func (m *Modifier) children(v visitor) bool    { return visitEach(v, m.Args...) }
-func (x *Index) children(v visitor) bool       { return visitEach(v, x.Args...) }
-func (r *Range) children(v visitor) bool       { return visitEach(v, r.Lower, r.Upper, r.Stride) }
-func (t *Type) children(v visitor) bool        { return visitEach(v, t.Step) }
-func (x *Preference) children(v visitor) bool  { return visitEach(v, x.Selectors...) }
-func (d *VariantDecl) children(v visitor) bool { return visitEach(v, d.Base, d.Variant) }
-func (s *Selector) children(v visitor) bool    { return visitEach(v, s.Sets...) }
-func (s *TraitSet) children(v visitor) bool    { return v.node(s.Unread) && visitEach(v, s.Traits...) }
-func (x *Property) children(v visitor) bool    { return visitEach(v, x.Args...) }
-func (*Expr) children(visitor) bool            { return true }
-func (*Keyword) children(visitor) bool         { return true }
-func (*Member) children(visitor) bool          { return true }
-func (*Operator) children(visitor) bool        { return true }
-func (*DirectiveName) children(visitor) bool   { return true }
-func (*Opaque) children(visitor) bool          { return true }
-func (*Extension) children(visitor) bool       { return true }
-func (*Bad) children(visitor) bool             { return true }

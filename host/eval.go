@@ -41,11 +41,12 @@ func (v Value) Int64() (int64, bool) {
 func (s *Stmt) Eval(expr []source.Token) Value { return s.EvalWith(expr, nil) }
 
 // EvalWith is like [Stmt.Eval], but first asks given for the value of each name; nil means that it has none.
-// A name with members or qualifiers, such as "a.b", "a%b" or "n::x", is asked as a whole. s may be nil.
+// A name with members or qualifiers, such as "a.b", "a%b" or "n::x", is asked as a whole.
+// The zero Stmt sees no other names.
 func (s *Stmt) EvalWith(expr []source.Token, given func(name string) *big.Int) Value {
 	e := evaluator{given: given}
 	at := place{lang: guessLang(expr)}
-	if s != nil && s.Scope != nil {
+	if s.Lang() != 0 {
 		at = place{s.Scope, s.Span.End, s.Cond, s.Lang()}
 		if s.Head.Len() > 0 {
 			at.pos = s.Head.End

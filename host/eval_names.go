@@ -149,7 +149,7 @@ func (at place) lookupQualified(name string) (decls []*Decl) {
 	}
 	parts := strings.Split(name, "::")
 	for _, scope := range at.scope.File.evaluated.unitsOf(at.scope.File)[parts[len(parts)-2]] {
-		decls = append(decls, scope.own(nil, parts[len(parts)-1], at.pos)...)
+		decls = append(decls, scope.own(nil, parts[len(parts)-1], at.pos, at.lang.IsFortran())...)
 	}
 	return at.compiled(decls)
 }

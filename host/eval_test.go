@@ -122,7 +122,7 @@ func ExampleStmt_EvalWith() {
 
 func TestEvalWithNoStatement(t *testing.T) {
 	given := func(name string) *big.Int { return map[string]*big.Int{"a%b": big.NewInt(3)}[name] }
-	if got := showValue((*host.Stmt)(nil).EvalWith(scan.Tokens(nil, "a%b .gt. 2", 0, source.FortranFree), given)); got != "1" {
+	if got := showValue(new(host.Stmt).EvalWith(scan.Tokens(nil, "a%b .gt. 2", 0, source.FortranFree), given)); got != "1" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -25,6 +25,14 @@ type Scope struct {
 	index atomic.Pointer[scopeIndex]
 }
 
+// source returns nil for a scope that is in no file.
+func (s *Scope) source() *source.File {
+	if s == nil || s.File == nil {
+		return nil
+	}
+	return s.File.Source
+}
+
 // scopeIndex keeps look-ups in a large scope from costing time in proportion to its size.
 type scopeIndex struct {
 	size   int
@@ -52,12 +60,13 @@ func (s *Scope) LookupAll(name string, at source.Pos) []*Decl {
 
 // find returns the visible declarations of a name, in the buffer or as a part of an index.
 func (s *Scope) find(buffer []*Decl, name string, at source.Pos) []*Decl {
+	fortran := s.source().Lang().IsFortran()
 	for ; s != nil; s = s.Outer {
-		if found := s.own(buffer, name, at); len(found) > 0 {
+		if found := s.own(buffer, name, at, fortran); len(found) > 0 {
 			return found
 		}
 		for _, used := range s.Used {
-			if found := used.own(buffer, name, at); len(found) > 0 {
+			if found := used.own(buffer, name, at, fortran); len(found) > 0 {
 				return found
 			}
 		}
@@ -65,8 +74,8 @@ func (s *Scope) find(buffer []*Decl, name string, at source.Pos) []*Decl {
 	return nil
 }
 
-func (s *Scope) own(found []*Decl, name string, at source.Pos) []*Decl {
-	if s.File.Source.Lang().IsFortran() {
+func (s *Scope) own(found []*Decl, name string, at source.Pos, fortran bool) []*Decl {
+	if fortran {
 		return s.ownFortran(found, name)
 	}
 	if len(s.Decls) >= indexFrom {

@@ -51,7 +51,7 @@ const (
 	Contains // Fortran's contains
 )
 
-// Stmt is a statement, a declaration or a directive. Only the parser makes them.
+// Stmt is a statement, a declaration or a directive. The parser makes them; the zero Stmt is an empty [Opaque] one.
 type Stmt struct {
 	Kind Kind
 	// Partial says that the shape is in doubt, since #if arms, macros or the end of the file cut through the
@@ -68,7 +68,7 @@ type Stmt struct {
 	// any directives, labels and statements of other #if arms.
 	Body   Stmts
 	Cond   *Cond          // the whole #if condition under which it is compiled; nil if always
-	Scope  *Scope         // where names in Head are looked up; never nil
+	Scope  *Scope         // where names in Head are looked up; never nil in a parsed file
 	Decls  []*Decl        // what Head declares
 	Pragma *source.Pragma // for a Directive
 
@@ -85,18 +85,24 @@ func (s *Stmt) joined() []source.Token { return side.Get(&s.headTokens) }
 func (s *Stmt) Verbatim() bool { return s.joined() == nil }
 
 // Lang returns the statement's language.
-func (s *Stmt) Lang() source.Lang { return s.Scope.File.Source.Lang() }
+func (s *Stmt) Lang() source.Lang { return s.Scope.source().Lang() }
 
 // Func returns the function that holds the statement, or that it defines; nil if there is none.
-func (s *Stmt) Func() *Func { return s.Scope.Func }
+func (s *Stmt) Func() *Func {
+	if s.Scope == nil {
+		return nil
+	}
+	return s.Scope.Func
+}
 
 // Tokens returns the tokens of the statement's Head. Do not change them.
 func (s *Stmt) Tokens() []source.Token {
-	if s.joined() != nil || s.Head.Len() == 0 {
+	if !s.Verbatim() || s.Head.Len() == 0 {
 		return s.joined()
 	}
-	file := s.Scope.File.Source
-	return scan.Tokens(make([]source.Token, 0, s.Head.Len()/3+1), file.Slice(s.Head), s.Head.Start, file.Lang())
+	file := s.Scope.source()
+	var buffer [64]source.Token
+	return append([]source.Token(nil), scan.Tokens(buffer[:0], file.Slice(s.Head), s.Head.Start, file.Lang())...)
 }
 
 // IsLoop reports whether the statement is a loop of any kind.

@@ -48,18 +48,24 @@ func (s *Stmt) Uses() []Use { return s.UsesIn(nil) }
 // UsesIn is like [Stmt.Uses] for an expression that stands at the statement, such as a clause's argument. For
 // nil it takes the statement's Head.
 func (s *Stmt) UsesIn(expr []source.Token) []Use {
-	if s.Lang().IsFortran() {
-		return s.fortranUses(expr)
+	switch s.Lang() {
+	case 0:
+		return nil
+	case source.C, source.CPP:
+		return s.cUses(expr)
 	}
-	return s.cUses(expr)
+	return s.fortranUses(expr)
 }
 
 // Calls returns the calls in the statement's Head, outer ones before those in their arguments.
 func (s *Stmt) Calls() []Call {
-	if s.Lang().IsFortran() {
-		return s.fortranCalls()
+	switch s.Lang() {
+	case 0:
+		return nil
+	case source.C, source.CPP:
+		return s.cCalls()
 	}
-	return s.cCalls()
+	return s.fortranCalls()
 }
 
 // Targets returns the labels that the statement may jump to: those of a goto in any form and, in Fortran,
@@ -91,7 +97,7 @@ type Loop struct {
 // Loop returns the head of a loop. For any other statement it is the zero value.
 func (s *Stmt) Loop() Loop {
 	switch {
-	case !s.IsLoop():
+	case !s.IsLoop() || s.Lang() == 0:
 		return Loop{}
 	case s.Lang().IsFortran():
 		return s.fortranLoop()

@@ -14,6 +14,9 @@ import (
 //
 // The error is that of [Options.Validate] or of ctx. Findings are no error.
 func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, error) {
+	if f.Host == nil { // the zero File
+		return nil, opts.Validate()
+	}
 	known, err := opts.knownCodes()
 	if err != nil {
 		return nil, err

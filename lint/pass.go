@@ -75,6 +75,9 @@ func sitesOf(f *ast.File) []Site {
 // Report records a finding. Its File and Code are filled in, and so is a Severity that is zero. If a macro made
 // that part of a directive, the macro's definition is added as a related place.
 func (p *Pass) Report(d source.Diagnostic) {
+	if p.rule == nil { // no check is running
+		return
+	}
 	d.File, d.Code = p.File.Source, p.rule.Code
 	d.Severity = cmp.Or(d.Severity, p.rule.Severity, source.Warning)
 	p.found = append(p.found, d)

@@ -30,6 +30,9 @@ func NewCatalog(folders ...Folder) (*Catalog, error) {
 	c := &Catalog{}
 	var faults []error
 	for _, folder := range folders {
+		if folder.FS == nil {
+			continue
+		}
 		c.folders = append(c.folders, folder.Name)
 		entries, err := fs.ReadDir(folder.FS, ".")
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -14,6 +14,9 @@ import (
 // ParseClauses reads clauses, such as "default(none) shared(a, b)", for a region's directive.
 // No macro is expanded.
 func ParseClauses(r *ast.Region, text string) ([]*ast.Clause, error) {
+	if r.Directive == nil {
+		return nil, fmt.Errorf("in %q: the region has no directive", text)
+	}
 	name := (&ast.Directive{Name: r.Directive.Name, Args: r.Directive.Args}).String() + " "
 	file := source.NewFile("", name+text, cmp.Or(r.Directive.Lang, source.C))
 	tokens := scan.Tokens(nil, file.Text(), 0, file.Lang())

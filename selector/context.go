@@ -139,7 +139,7 @@ func (c *Context) eval(e *ast.Expr) Value {
 	if c.Eval != nil {
 		v = c.Eval(e)
 	} else {
-		v = valueOf((*host.Stmt)(nil).EvalWith(e.Tokens, func(string) *big.Int { return nil }))
+		v = valueOf(new(host.Stmt).EvalWith(e.Tokens, func(string) *big.Int { return nil }))
 	}
 	if v.Int == nil && len(v.Needs) == 0 {
 		v.Needs = []string{e.String()}

@@ -49,7 +49,7 @@ func (a *Analysis) Region(r *ast.Region) *Environment {
 // Variant returns the data environment of d in one of a region's contexts, where d is the region's directive or
 // one of its variants. It is empty if d is nil or governs no statement.
 func (a *Analysis) Variant(r *ast.Region, d *ast.Directive, context ast.Context) *Environment {
-	if !governs(d) {
+	if a.file == nil || !governs(d) {
 		return &Environment{}
 	}
 	key := placement{d, context}
@@ -76,6 +76,9 @@ func mayDeclare(hidden host.Stmts, v *Variable) bool {
 
 // Uses is [host.Stmt.Uses], but reads each statement only once.
 func (a *Analysis) Uses(s *host.Stmt) []host.Use {
+	if a.file == nil {
+		return s.Uses()
+	}
 	uses, ok := a.uses[s]
 	if !ok {
 		if s.Kind != host.Directive {

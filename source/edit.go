@@ -20,7 +20,7 @@ var ErrOverlap = errors.New("edits overlap")
 // Apply returns the file's own bytes with the edits made, in its encoding. Every other byte is untouched.
 // Insertions at one place keep their order, and come before a replacement that starts there.
 func (f *File) Apply(edits []Edit) ([]byte, error) {
-	edits = slices.Clone(edits)
+	f, edits = f.orEmpty(), slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
 	})

@@ -7,7 +7,8 @@ import (
 	"sync"
 )
 
-// File is the text of one source file. It is safe for use by several goroutines.
+// File is the text of one source file. It is safe for use by several goroutines. The zero File and a nil one are
+// empty, with no name and no language.
 type File struct {
 	name    string
 	lang    Lang
@@ -35,21 +36,29 @@ func NewFile(name, content string, lang Lang) *File {
 	return f
 }
 
-// Name returns the name that the file was given.
-func (f *File) Name() string { return f.name }
+func (f *File) orEmpty() *File {
+	if f == nil {
+		return new(File)
+	}
+	return f
+}
 
-// Lang returns the file's language, which is never zero.
-func (f *File) Lang() Lang { return f.lang }
+// Name returns the name that the file was given.
+func (f *File) Name() string { return f.orEmpty().name }
+
+// Lang returns the file's language, which [NewFile] never leaves zero.
+func (f *File) Lang() Lang { return f.orEmpty().lang }
 
 // Text returns the text that spans index. That is the file's own bytes, with any byte order mark and
 // whatever its encoding, except that UTF-16 is given as UTF-8, and lines that all end in a lone CR end in LF.
-func (f *File) Text() string { return f.text }
+func (f *File) Text() string { return f.orEmpty().text }
 
 // Content returns the file's own bytes.
-func (f *File) Content() string { return f.content }
+func (f *File) Content() string { return f.orEmpty().content }
 
 // Slice returns the text of a span, cut to the file's bounds.
 func (f *File) Slice(s Span) string {
+	f = f.orEmpty()
 	start := f.clamp(s.Start)
 	return f.text[start:max(start, f.clamp(s.End))]
 }
@@ -74,6 +83,7 @@ func (p Position) String() string {
 
 // Position returns the line and column of p.
 func (f *File) Position(p Pos) Position {
+	f = f.orEmpty()
 	p = f.clamp(p)
 	line := f.Line(p)
 	offset := f.offset(p)
@@ -90,6 +100,7 @@ func (f *File) offset(p Pos) int {
 
 // Line returns the number of the line that holds p.
 func (f *File) Line(p Pos) int {
+	f = f.orEmpty()
 	i, atStart := slices.BinarySearch(f.lineStarts(), f.clamp(p))
 	if atStart {
 		return i + 1
@@ -99,6 +110,7 @@ func (f *File) Line(p Pos) int {
 
 // LineSpan returns the span of the line that holds p, without its line ending.
 func (f *File) LineSpan(p Pos) Span {
+	f = f.orEmpty()
 	line := f.Line(p)
 	s := Span{f.lines[line-1], Pos(len(f.text))}
 	if line < len(f.lines) {

@@ -1,0 +1,68 @@
+package api
+
+import (
+	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/lexer"
+	"github.com/ompfront/ompfront/lint"
+	"github.com/ompfront/ompfront/parser"
+	"github.com/ompfront/ompfront/resolve"
+	"github.com/ompfront/ompfront/rewrite"
+	"github.com/ompfront/ompfront/selector"
+	"github.com/ompfront/ompfront/sharing"
+	"github.com/ompfront/ompfront/source"
+)
+
+// zeros returns a pointer to the zero value of each exported type but the interfaces.
+func zeros() []any {
+	return []any{
+		new(ast.Allocator), new(ast.Bad), new(ast.Clause), new(ast.Context), new(ast.Directive), new(ast.DirectiveName),
+		new(ast.Expr), new(ast.Extension), new(ast.Feature), new(ast.File), new(ast.Frame), new(ast.Index), new(ast.Item),
+		new(ast.Iterator), new(ast.Keyword), new(ast.Levels), new(ast.MapperDecl), new(ast.Member), new(ast.Modifier),
+		new(ast.Opaque), new(ast.Operator), new(ast.OperatorDecl), new(ast.Preference), new(ast.Printer), new(ast.Property),
+		new(ast.Range), new(ast.Region), new(ast.Selector), new(ast.Spelling), new(ast.Trait), new(ast.TraitSet),
+		new(ast.Type), new(ast.Variant), new(ast.VariantDecl),
+		new(directives.Association), new(directives.Category), new(directives.ClauseKind), new(directives.Ending),
+		new(directives.Group), new(directives.History), new(directives.Kind), new(directives.ModifierKind),
+		new(directives.ModifierUse), new(directives.Name), new(directives.Place), new(directives.Property),
+		new(directives.Shape), new(directives.Trait), new(directives.TraitSet), new(directives.Usage),
+		new(directives.Version), new(directives.Word),
+		new(host.Access), new(host.Attrs), new(host.Call), new(host.Cond), new(host.Decl), new(host.DeclKind),
+		new(host.File), new(host.Func), new(host.FuncKind), new(host.Kind), new(host.Loop), new(host.Miss),
+		new(host.MissKind), new(host.Scope), new(host.Stmt), new(host.Stmts), new(host.Type), new(host.Use),
+		new(host.Value), new(host.ValueKind),
+		new(lint.Options), new(lint.Pass), new(lint.Rule), new(lint.Site),
+		new(parser.Loader), new(parser.Options),
+		new(resolve.Build), new(resolve.Candidate), new(resolve.Catalog), new(resolve.Choice), new(resolve.Explanation),
+		new(resolve.Folder), new(resolve.Launch), new(resolve.Offload), new(resolve.Options), new(resolve.Site),
+		new(resolve.Status), new(resolve.Target), new(resolve.TargetFileError), new(resolve.TargetTrait),
+		new(rewrite.Case), new(rewrite.Edit), new(rewrite.FormatOptions), new(rewrite.LowerOptions),
+		new(selector.Alternative), new(selector.Construct), new(selector.Context), new(selector.Device),
+		new(selector.Match), new(selector.Mode), new(selector.SIMDVar), new(selector.Selection), new(selector.Stage),
+		new(selector.Status), new(selector.TraitMatch), new(selector.Truth), new(selector.Value), new(selector.Verdict),
+		new(sharing.Analysis), new(sharing.Attribute), new(sharing.Determination), new(sharing.Doubt),
+		new(sharing.Environment), new(sharing.Status), new(sharing.Use), new(sharing.Variable),
+		new(source.Diagnostic), new(source.Diagnostics), new(source.Edit), new(source.File), new(source.Fix),
+		new(source.Form), new(source.Lang), new(source.MacroUse), new(source.Pos), new(source.Position), new(source.Pragma),
+		new(source.Related), new(source.Severity), new(source.Span), new(source.Token), new(source.TokenFlags),
+		new(source.TokenKind),
+	}
+}
+
+// functions holds each exported function.
+var functions = []any{
+	ast.Children, ast.Inspect, ast.Preorder,
+	directives.Categorize, directives.Clauses, directives.Kinds, directives.LookupClause, directives.Modifiers,
+	directives.NameOf, directives.TraitSets, directives.Traits,
+	lexer.Comments, lexer.Directives, lexer.Tokens,
+	lint.Check, lint.Memo[int], lint.MinVersion, lint.Rules,
+	parser.ParseDirective, parser.ParseFile,
+	resolve.File, resolve.FileContext, resolve.NewCatalog,
+	rewrite.AddClauses, rewrite.Apply, rewrite.Delete, rewrite.Format, rewrite.InsertAfter, rewrite.InsertBefore,
+	rewrite.Join, rewrite.Leaves, rewrite.Lower, rewrite.Message, rewrite.ParseClauses, rewrite.RemoveClause,
+	rewrite.Replace, rewrite.ReplaceClause, rewrite.Split, rewrite.TextEdits, rewrite.Wrap,
+	selector.Alternatives, selector.EvalAt, selector.IsDeclarative, selector.SIMD, selector.StandardNames,
+	sharing.New,
+	source.LangOf, source.NewFile, source.SpanOf,
+}
