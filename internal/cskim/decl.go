@@ -21,7 +21,7 @@ func (p *parser) startsDeclaration(ts tokens, place place) (specifiers, bool) {
 		return specifiers{}, false
 	}
 	if second := ts.code(1); ts[0].code == cName && p.level == inBlock && place != asParameter &&
-		(second == '=' || second == cSign || second == '[' || second == '.' || second == cArrow) {
+		(second == '=' || second == cSkipped || second == cSign || second == '[' || second == '.' || second == cArrow) {
 		return specifiers{}, false
 	}
 	spec := p.specifiers(ts, place)

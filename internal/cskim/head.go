@@ -10,14 +10,14 @@ import (
 // head is a statement's own tokens while they are gathered in the parser's buffer.
 type head struct {
 	stmt     *host.Stmt
-	base     int  // where its tokens start in the buffer
-	start    int  // where they start after any "template <...>"
-	opens    int  // where its open brackets start
-	braces   int  // how many of those are braces
-	gaps     int  // the lexer's count at its first token
-	joined   bool // its text does not give its tokens
-	operands bool // the parentheses that open next need no tokens, unless they seem to declare something
-	plain    bool // it is past the point where a brace could open a function or a class
+	base     int    // where its tokens start in the buffer
+	start    int    // where they start after any "template <...>"
+	opens    int    // where its open brackets start
+	braces   int    // how many of those are braces
+	gaps     int    // the lexer's count at its first token
+	joined   bool   // its text does not give its tokens
+	operands extent // how the parentheses that open next are skipped, if they need no tokens
+	plain    bool   // it is past the point where a brace could open a function or a class
 }
 
 func (p *parser) beginHead(s *host.Stmt) head {
@@ -66,13 +66,13 @@ func (p *parser) collect(h *head, until code) {
 		outside := len(p.opens) == h.opens
 		switch c := p.tok.code; c {
 		case '(', '[':
-			if c == '(' && outside && h.operands {
+			if c == '(' && outside && h.operands != 0 {
 				p.opens = append(p.opens, int32(len(p.buf)))
-				p.skipExpression(true)
+				p.skipExpression(h.operands)
 			} else {
 				p.openBracket()
 			}
-			h.operands = false
+			h.operands = 0
 		case '{':
 			if outside && until != '}' {
 				return
@@ -90,7 +90,7 @@ func (p *parser) collect(h *head, until code) {
 			}
 		case '=':
 			if outside && until == ';' && p.head(h).word(len(p.head(h))-1) != scan.KwOperator && !p.head(h).startsAlias() {
-				p.skipExpression(false)
+				p.skipExpression(toComma)
 			} else {
 				p.take()
 			}
@@ -103,8 +103,11 @@ func (p *parser) collect(h *head, until code) {
 				return
 			}
 			if c == ';' && h.stmt.Kind == host.For && len(p.opens) == h.opens+1 {
-				semicolons++
-				p.skipExpression(semicolons == 2)
+				if semicolons++; semicolons == 2 {
+					p.skipExpression(toBracket)
+				} else {
+					p.skipExpression(toComma)
+				}
 			} else if p.take(); outside {
 				questions--
 			}

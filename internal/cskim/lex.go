@@ -42,21 +42,20 @@ type lexGroup struct {
 	shown bool
 }
 
+var bracketSteps = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+
 // advance moves to the next token.
 func (p *parser) advance() {
-	switch c := p.tok.code; c {
-	case '(', '[', '{':
-		p.depth++
-	case ')', ']', '}':
-		p.depth--
+	if c := p.tok.code; c < cDirective {
+		p.depth += int(bracketSteps[c])
 		p.low.depth = min(p.low.depth, p.depth)
-	case cEnd:
+		p.last = p.tok.span.End
+	} else if c == cEnd {
 		return
 	}
-	if p.tok.code < cDirective {
-		p.last = p.tok.span.End
+	if p.queued != len(p.queue) || !p.quickLex() {
+		p.fetch()
 	}
-	p.fetch()
 }
 
 // fetch replaces the token by the next one.

@@ -20,7 +20,9 @@ func (p *parser) macroStatement(h *head) bool {
 	name := p.buf[h.base]
 	called := p.tok.code == '('
 	if called {
-		h.operands = p.level == inBlock
+		if p.level == inBlock {
+			h.operands = toOperands
+		}
 		p.collect(h, ')')
 	}
 	if len(p.opens) > h.opens || !p.endsMacro(&name, called) {

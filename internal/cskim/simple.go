@@ -15,6 +15,13 @@ func (p *parser) simple() bool {
 	h := p.beginHead(s)
 	templated := p.templated
 	switch {
+	case p.tok.code == cName && p.startsExpression():
+		if p.skipExpression(toComma); p.tok.code == ';' {
+			p.endHead(&h)
+			p.advance()
+		} else {
+			p.rest(&h, nil)
+		}
 	case p.tok.code == cName:
 		if p.take(); p.tok.code == ':' && p.level != inClass {
 			s.Kind, s.Name = host.Label, p.buf[h.base].text
@@ -29,6 +36,11 @@ func (p *parser) simple() bool {
 	default:
 		s.Kind = jumpKind(p.tok.word)
 		h.plain = s.Kind != host.Simple
+		if p.tok.word == scan.KwAsm {
+			h.operands = toBracket
+		} else if s.Kind == host.Return {
+			p.skipExpression(toComma)
+		}
 		p.rest(&h, nil)
 	}
 	p.templated = templated

@@ -2,7 +2,6 @@ package cskim
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/scan"
@@ -19,10 +18,7 @@ func byteSet(members string) (set [256]uint8) {
 	return set
 }
 
-var (
-	bodyStops       = byteSet("{}#%/\"'\\")
-	expressionStops = byteSet("()[]{};,<#%/\"'\\")
-)
+var bodyStops = byteSet("{}#%/\"'\\")
 
 // nextStop returns the place of the first byte of the set from i on, or the text's length.
 func nextStop(text string, i int, stops *[256]uint8) int {
@@ -149,90 +145,4 @@ func startsLine(text string, i int) bool {
 
 func mayBeDigraph(text string, i int) bool {
 	return text[i-1] == '<' || i+1 < len(text) && (text[i+1] == '>' || text[i+1] == ':')
-}
-
-// skipExpression takes the next token, and then as one token all that follows up to a semicolon or comma
-// outside brackets or, with toBracket, up to the parenthesis that closes around it.
-func (p *parser) skipExpression(toBracket bool) {
-	end := -1
-	if p.pos >= p.unskippable && p.maySkip() {
-		end = p.endOfExpression(toBracket)
-	}
-	start, spaced := scan.SkipBlanks(p.text, p.pos, true)
-	if end <= start || toBracket && p.tok.code == '(' && mayDeclare(p.text[start:end]) {
-		p.take()
-		return
-	}
-	p.buf = append(p.buf, p.tok, token{text: p.text[start:end], span: source.Span{Start: source.Pos(start), End: source.Pos(end)}, code: cSkipped})
-	if spaced {
-		p.buf[len(p.buf)-1].flags = source.Spaced
-	}
-	p.takenGaps, p.pos, p.tok.span.End = p.gaps, end, source.Pos(end)
-	p.advance()
-}
-
-// mayDeclare reports whether the text in some parentheses may be a declarator, or a declaration with its "=".
-func mayDeclare(text string) bool {
-	for at := range places(text, '=') {
-		if at == 0 || strings.IndexByte("=!<>", text[at-1]) < 0 && !strings.HasPrefix(text[at:], "==") {
-			return true
-		}
-	}
-	return text[0] == '*' || text[0] == '&'
-}
-
-// endOfExpression returns the end of the last token that skipExpression may pass, or -1.
-func (p *parser) endOfExpression(inBrackets bool) int {
-	text, depth, angles := p.text, 0, false
-	end := p.pos // of the last token so far, but for blanks
-	for i := p.pos; ; {
-		from := i
-		if i = nextStop(text, i, &expressionStops); i == len(text) {
-			p.unskippable = i
-			return -1
-		}
-		last := i
-		for last > from && text[last-1] <= ' ' {
-			last--
-		}
-		if last > from {
-			end = last
-		}
-		plain := true
-		switch c := text[i]; c {
-		case '(':
-			depth++
-		case '[':
-			depth, plain = depth+1, text[end-1] != '['
-		case '{': // only a list in a list
-			before := text[end-1]
-			depth, plain = depth+1, !inBrackets && (before == '=' || before == '{' || before == ',')
-		case ')', ']', '}':
-			if depth--; depth < 0 && inBrackets && c == ')' {
-				return end
-			}
-			plain = depth >= 0
-		case ';', ',':
-			if depth == 0 && !inBrackets && (c == ';' || !angles) {
-				return end
-			}
-			plain = c == ',' && (depth > 0 || inBrackets)
-		case '<':
-			angles = angles || depth == 0
-		case '%':
-			plain = !mayBeDigraph(text, i)
-		case '#', '\\':
-			plain = false
-		default:
-			if i = passText(text, from, i); c != '/' {
-				end = i
-			}
-			continue
-		}
-		if i++; !plain {
-			p.unskippable = i
-			return -1
-		}
-		end = i
-	}
 }

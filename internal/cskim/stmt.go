@@ -199,7 +199,9 @@ func (p *parser) control(s *host.Stmt) {
 		p.border(s)
 	}
 	if open := len(p.buf) - h.base; p.tok.code == '(' {
-		h.operands = keyword != scan.KwFor && keyword != scan.KwCatch
+		if keyword != scan.KwFor && keyword != scan.KwCatch {
+			h.operands = toOperands
+		}
 		p.collect(&h, ')')
 		if ts := p.head(&h); ts[open].match > 0 {
 			p.declareInControl(s, keyword, ts.inside(open))
