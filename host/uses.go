@@ -11,10 +11,10 @@ type Use struct {
 	// Access says what is done to the variable or, with Part, to a part of it or to what it points to.
 	Access Access
 	Part   bool // a subscript, a member or a dereference follows or precedes: a[i], s.x, *p, p->x, s%x
-	// Op is the operator of an update such as "s += x", "s++", "s = s * x" or "s = max(s, x)": "+", "*", "max".
-	Op string
 	// Unsure says that the compiler may not see this use: it stands in the arguments of what may be a macro.
 	Unsure bool
+	// Op is the operator of an update such as "s += x", "s++", "s = s * x" or "s = max(s, x)": "+", "*", "max".
+	Op string
 }
 
 // Access is a set of things that a [Use] does.

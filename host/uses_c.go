@@ -23,18 +23,22 @@ func (s *Stmt) hasCExpressions() bool {
 }
 
 func (s *Stmt) cUses(expr []source.Token) []Use {
+	if expr == nil && !s.hasCExpressions() {
+		return nil
+	}
+	room := cRooms.Get().(*cRoom)
+	defer cRooms.Put(room)
 	var decls []*Decl
 	if expr == nil {
-		if !s.hasCExpressions() {
-			return nil
+		expr, decls = room.tokensOf(s), s.Decls
+	}
+	opaque, macros := s.Kind == Opaque, s.namesMacro(expr)
+	if macros {
+		if expanded := s.expandedC(expr); expanded != nil {
+			expr, opaque = expanded, false
 		}
-		expr, decls = s.Tokens(), s.Decls
 	}
-	opaque := s.Kind == Opaque
-	if expanded := s.expandedC(expr); expanded != nil {
-		expr, opaque = expanded, false
-	}
-	r := cUseReader{cText: s.readC(expr), decls: decls, updated: -1}
+	r := cUseReader{cText: s.readC(expr, room), uses: room.uses[:0], held: room.held[:0], decls: decls, updated: -1, macros: macros}
 	if opaque {
 		r.unsureTo = len(expr)
 	}
@@ -42,19 +46,23 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 		i = r.read(i)
 	}
 	r.flush(-1)
-	return r.uses
+	room.uses, room.held = r.uses, r.held
+	return append([]Use(nil), r.uses...)
 }
 
-// expandedC returns the tokens with their macros replaced, if they have any and those surely make only
-// expressions. Otherwise it returns nil.
-func (s *Stmt) expandedC(tokens []source.Token) []source.Token {
-	macros := s.Scope.File.preprocessor()
-	if macros == nil || !slices.ContainsFunc(tokens, func(t source.Token) bool {
-		return t.Kind == source.Ident && t.Flags&source.FromMacro == 0 && macros.Has(t.Text)
-	}) {
-		return nil
+// namesMacro reports whether a macro stands among the tokens, and is not itself the result of one.
+func (s *Stmt) namesMacro(tokens []source.Token) bool {
+	for i := range tokens {
+		if t := &tokens[i]; t.Kind == source.Ident && t.Flags&source.FromMacro == 0 && s.Scope.File.HasMacro(t.Text) {
+			return true
+		}
 	}
-	expanded, ok := macros.Expand(slices.Clone(tokens), s.Cond)
+	return false
+}
+
+// expandedC returns the tokens with their macros replaced, if those surely make only expressions, or else nil.
+func (s *Stmt) expandedC(tokens []source.Token) []source.Token {
+	expanded, ok := s.Scope.File.preprocessor().Expand(slices.Clone(tokens), s.Cond)
 	if !ok || s.Kind == Opaque && len(expanded) > 0 && expanded[0] == tokens[0] {
 		return nil
 	}
@@ -80,6 +88,7 @@ type cUseReader struct {
 	updated                 int    // where the target of an update stands again on its right side
 	op                      string // of that update
 	assigns, asm            bool   // an assignment or an "asm" was passed
+	macros                  bool   // the text as written names a macro
 }
 
 type heldUse struct {
@@ -195,13 +204,10 @@ func (r *cUseReader) nameAt(i int) int {
 		return n.end
 	}
 	use := Use{Name: r.spell(i, n.last), Span: r.tokens[i].Span.Union(r.tokens[n.last].Span), Decl: n.decl}
-	isMacro := r.stmt.Scope.File.HasMacro(text)
+	isMacro := (r.macros || r.tokens[n.last].Flags&source.FromMacro != 0) && r.stmt.Scope.File.HasMacro(text)
 	use.Unsure = i < r.unsureTo || isMacro
 	if next.sign == '(' && (isMacro || n.decl == nil && (scan.InCapitals(text) || text == "assert" || strings.HasPrefix(text, "va_"))) {
 		r.unsureTo = max(r.unsureTo, r.after(n.end))
-	}
-	if r.uses == nil {
-		r.uses = make([]Use, 0, min(len(r.tokens)/2+1, 4))
 	}
 	if i < r.unevaluatedTo {
 		use.Access = Unevaluated

@@ -10,7 +10,9 @@ func (s *Stmt) cCalls() []Call {
 	if !s.hasCExpressions() || s.joined() == nil && !strings.Contains(s.Scope.File.Source.Slice(s.Head), "(") {
 		return nil
 	}
-	c := s.readC(s.Tokens())
+	room := cRooms.Get().(*cRoom)
+	defer cRooms.Put(room)
+	c := s.readC(s.Tokens(), room)
 	var calls []Call
 	objects := map[int]int{} // where the object starts, for each method's name
 	decls := s.Decls

@@ -1,6 +1,9 @@
 package host
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
@@ -22,10 +25,31 @@ type cFact struct {
 	name  bool // a name that is no keyword
 }
 
+// cRoom is the memory in which one statement is read. No result points into it.
+type cRoom struct {
+	tokens []source.Token
+	facts  []cFact
+	uses   []Use
+	held   []heldUse
+}
+
+var cRooms = sync.Pool{New: func() any { return new(cRoom) }}
+
+// tokensOf is [Stmt.Tokens] for as long as the room is held.
+func (room *cRoom) tokensOf(s *Stmt) []source.Token {
+	if !s.Verbatim() {
+		return s.joined()
+	}
+	file := s.Scope.File.Source
+	room.tokens = scan.Tokens(room.tokens[:0], file.Slice(s.Head), s.Head.Start, file.Lang())
+	return room.tokens
+}
+
 // readC matches the brackets of tokens.
-func (s *Stmt) readC(tokens []source.Token) cText {
+func (s *Stmt) readC(tokens []source.Token, room *cRoom) cText {
 	cpp := s.Lang() == source.CPP
-	facts := make([]cFact, len(tokens))
+	room.facts = slices.Grow(room.facts[:0], len(tokens))
+	facts := room.facts[:len(tokens)]
 	open := int32(-1)
 	for i := range tokens {
 		t, f := &tokens[i], &facts[i]

@@ -3,7 +3,9 @@ package host
 import "github.com/ompfront/ompfront/source"
 
 func (s *Stmt) cLoop() Loop {
-	c := s.readC(s.Tokens())
+	room := cRooms.Get().(*cRoom)
+	defer cRooms.Put(room)
+	c := s.readC(s.Tokens(), room)
 	open := c.find(0, len(c.tokens), '(')
 	start, end := open+1, c.mate(open)
 	var l Loop
@@ -77,8 +79,22 @@ func (c *cText) isCounter(l *Loop, i, end int) bool {
 	return end == i+1 && c.text(i) == l.Var.Text
 }
 
-// mirrored gives each relation of a canonical loop with its sides swapped (OpenMP 6.0, 6.4.1).
-var mirrored = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "not_eq": "!="}
+// mirrored returns a relation of a canonical loop with its sides swapped (OpenMP 6.0, 6.4.1), or "".
+func mirrored(relation string) string {
+	switch relation {
+	case "<":
+		return ">"
+	case "<=":
+		return ">="
+	case ">":
+		return "<"
+	case ">=":
+		return "<="
+	case "!=", "not_eq":
+		return "!="
+	}
+	return ""
+}
 
 func (c *cText) loopTest(l *Loop, i, end int) {
 	i, end = c.bare(i, end)
@@ -87,11 +103,11 @@ func (c *cText) loopTest(l *Loop, i, end int) {
 		at = i + 1 // the counter is no template, even if its declaration is not seen
 	}
 	switch relation := c.text(at); {
-	case at == end || mirrored[relation] == "":
+	case at == end || mirrored(relation) == "":
 	case c.isCounter(l, i, at):
-		l.Relation, l.Upper = mirrored[mirrored[relation]], c.part(at+1, end)
+		l.Relation, l.Upper = mirrored(mirrored(relation)), c.part(at+1, end)
 	case c.isCounter(l, at+1, end):
-		l.Relation, l.Upper = mirrored[relation], c.part(i, at)
+		l.Relation, l.Upper = mirrored(relation), c.part(i, at)
 	}
 }
 

@@ -14,17 +14,14 @@ import (
 //
 // The error is that of [Options.Validate] or of ctx. Findings are no error.
 func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, error) {
-	if f.Host == nil { // the zero File
-		return nil, opts.Validate()
-	}
-	known, err := opts.knownCodes()
-	if err != nil {
+	if err := opts.Validate(); err != nil || f.Host == nil { // the zero File has none
 		return nil, err
 	}
-	p := &Pass{File: f, Options: opts, ctx: ctx, codes: known, sites: sitesOf(f)}
-	for _, rules := range [...][]Rule{builtin(), opts.Rules, lastRules} {
+	p := newPass(ctx, f, opts)
+	p.codes = Options.knownCodes
+	for _, rules := range [...][]Rule{restrictionRules, mistakeRules, selectorRules, opts.Rules, lastRules} {
 		for i := range rules {
-			if p.rule = &rules[i]; opts.wants(p.rule.Code, p.rule.Optional) && ctx.Err() == nil {
+			if p.rule = &rules[i]; p.wants(p.rule.Code, p.rule.Optional) && ctx.Err() == nil {
 				p.rule.Run(p)
 			}
 		}
@@ -37,7 +34,7 @@ func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, 
 		noteMacros(pragmasOf(f), found)
 	}
 	for _, d := range f.Diagnostics {
-		if opts.wants(d.Code, false) {
+		if p.wants(d.Code, false) {
 			found = append(found, d)
 		}
 	}

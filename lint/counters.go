@@ -50,23 +50,15 @@ func counterClauseBreach(s Site, c *ast.Clause, it *ast.Item, n nest) breach {
 // checkCounterWrites finds the statements that start by assigning to a counter. Loops with directives of their
 // own are left out, which keeps the work linear in the depth of a nest.
 func checkCounterWrites(p *Pass, s Site, n nest) {
-	// Most statements are ruled out by their first byte or word, before they are cut into tokens.
-	const caseBit = 'a' - 'A'
-	starts, code := [256]bool{'+': true, '-': true}, p.File.Source.Text()
-	for _, loop := range n.loops {
-		if name := loop.Var.Text; name != "" {
-			starts[name[0]|caseBit] = true
-		}
+	found := surveyOf(p, s)
+	if !slices.ContainsFunc(n.loops, func(loop nestLoop) bool { return found.starts.mayHave(loop.Var.Text) }) {
+		return
 	}
 	n.loops[0].stmt.Body.Inspect(func(stmt *host.Stmt) bool {
-		if stmt.Kind == host.Simple && stmt.Head.Len() > 0 && starts[code[stmt.Head.Start]|caseBit] {
-			text := strings.TrimPrefix(strings.TrimPrefix(p.File.Source.Slice(stmt.Head), "++"), "--")
-			end := 0
-			for end < len(text) && isNameByte(text[end]) {
-				end++
-			}
-			if i := n.place(s, text[:end]); i >= 0 && s.changesCounter(stmt, n.loops[i]) {
-				breachAt(stmt.Head, "the loop of `%s` must not change its counter `%s`", s.Directive.Name, text[:end]).
+		if stmt.Kind == host.Simple {
+			name, _ := cutName(strings.TrimPrefix(strings.TrimPrefix(p.File.Source.Slice(stmt.Head), "++"), "--"))
+			if i := n.place(s, name); i >= 0 && s.changesCounter(stmt, n.loops[i]) {
+				breachAt(stmt.Head, "the loop of `%s` must not change its counter `%s`", s.Directive.Name, name).
 					tolerated().atMost(s.certainty(stmt)).report(p)
 			}
 		}

@@ -20,7 +20,7 @@ func (e enclosure) is(kinds ...omp.Kind) bool { return slices.Contains(kinds, e.
 
 // site returns the enclosing construct as a site, without its contexts.
 func (e enclosure) site() Site {
-	return Site{e.frame.Region, ast.Variant{When: e.frame.When, Directive: e.frame.Directive}}
+	return Site{Region: e.frame.Region, Variant: ast.Variant{When: e.frame.When, Directive: e.frame.Directive}}
 }
 
 type outlines map[*ast.Directive]*ast.Directive

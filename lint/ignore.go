@@ -16,6 +16,7 @@ type ignoreComment struct {
 	covers  source.Span // the lines that it speaks for
 	codes   []string
 	unknown string // a word that stands where a code must, but is none
+	hint    string // what may be meant by that word
 }
 
 // ignoreComments holds a file's ignore comments in source order.
@@ -28,6 +29,7 @@ func readIgnores(p *Pass) ignoreComments {
 	}
 	var all ignoreComments
 	directives := pragmasOf(p.File)
+	known, _ := p.codes(p.Options) // Check has validated them
 	for comment := range lexer.Comments(file) {
 		before, list, found := strings.Cut(file.Slice(comment), ignoreMark)
 		if !found {
@@ -35,7 +37,9 @@ func readIgnores(p *Pass) ignoreComments {
 		}
 		start := comment.Start + source.Pos(len(before))
 		c := ignoreComment{span: source.Span{Start: start, End: start + source.Pos(len(ignoreMark))}, covers: coveredBy(file, directives, comment)}
-		c.codes, c.unknown = p.codes.read(list)
+		if c.codes, c.unknown = known.read(list); c.unknown != "" {
+			c.hint = known.hint(c.unknown)
+		}
 		all = append(all, c)
 	}
 	return all
@@ -107,7 +111,7 @@ func checkIgnores(p *Pass) {
 	}
 	for _, c := range Memo(p, readIgnores) {
 		if c.unknown != "" {
-			p.Reportf(c.span, "unknown code `%s`%s", c.unknown, p.codes.hint(c.unknown))
+			p.Reportf(c.span, "unknown code `%s`%s", c.unknown, c.hint)
 		} else if len(c.codes) == 0 {
 			p.Reportf(c.span, "`%s` needs the codes to leave out, or `all`", ignoreMark)
 		}

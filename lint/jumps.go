@@ -26,7 +26,7 @@ func checkJumps(p *Pass) {
 	checked := map[*host.Func]bool{}
 	for s := range p.Sites() {
 		fn := s.Region.Func()
-		if checked[fn] || len(s.Region.Body) == 0 {
+		if len(s.Region.Body) == 0 || !hasStructuredBlock(s.Directive) || checked[fn] || !s.fortran() && !surveyOf(p, s).jumps {
 			continue
 		}
 		checked[fn] = true
@@ -193,7 +193,7 @@ func (j *jumpCheck) constructAround(stmt *host.Stmt) (found Site, ok bool) {
 		}
 		for _, v := range r.Variants {
 			if d := v.Directive; v.Live() && d != nil && hasStructuredBlock(d) && (!ok || d.Category() == omp.Looping) {
-				found, ok = Site{r, v}, true
+				found, ok = Site{Region: r, Variant: v}, true
 			}
 		}
 	}

@@ -28,7 +28,7 @@ func MinVersion(f *ast.File) (directives.Version, []ast.Feature) {
 			add(feature)
 		}
 	}
-	p := &Pass{File: f, ctx: context.Background(), sites: sitesOf(f)}
+	p := newPass(context.Background(), f, Options{})
 	for s := range p.Sites() {
 		hostFeatures(p, s, add)
 	}

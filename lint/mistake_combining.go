@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/sharing"
@@ -17,7 +18,7 @@ var clashingUpdates = map[string][]string{"+": {"*", "max", "min"}, "*": {"+"}, 
 
 func checkReductionOperators(p *Pass) {
 	for s, site := range studied(p) {
-		if !site.Directive.Has(directives.ClauseReduction) || site.Directive.Category() != directives.Looping {
+		if site.Directive.Category() != directives.Looping || s.reducesPlainly(site) {
 			continue
 		}
 		for _, v := range s.environment(site).Variables {
@@ -25,6 +26,9 @@ func checkReductionOperators(p *Pass) {
 				continue
 			}
 			listed := v.Clause.Operator().Name
+			if !slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&host.Write != 0 && u.Op != listed }) {
+				continue
+			}
 			if used := s.flowOf(site).reductionOf(v); slices.Contains(clashingUpdates[listed], used) {
 				text := "reduction(" + used + ": " + v.Name + ")"
 				p.Report(source.Diagnostic{
@@ -36,11 +40,30 @@ func checkReductionOperators(p *Pass) {
 	}
 }
 
+// reducesPlainly reports whether a site's reductions, if it has any, are sums of scalars that it only adds to.
+func (s *study) reducesPlainly(site Site) bool {
+	for c := range site.Directive.ClausesOf(directives.ClauseReduction) {
+		found := surveyOf(s.Pass, site)
+		if op := c.Operator(); op == nil || op.Name != "+" || found.writesOthers {
+			return false
+		}
+		for it := range c.Items() {
+			if !slices.ContainsFunc(found.written, func(w written) bool { return site.same(w.Name, it.Name) && !w.sets }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func checkMapWrites(p *Pass) {
 	for s, site := range studied(p, directives.Target, directives.TargetData) {
-		for _, m := range s.mappings(site) {
-			if m.clause.ModifierWord(directives.ModMapType) != "to" || site.Region.Func() == nil || !isPlainData(m.Decl, s.lang) ||
-				m.Attribute.IsPrivate() && m.Attribute != sharing.Reduction || isPointerOnly(m, s.lang) || !isOnlyResult(m.onDevice) {
+		sentOnly := func(c *ast.Clause, item *ast.Item, d *host.Decl) bool {
+			return c.ModifierWord(directives.ModMapType) == "to" && site.Region.Func() != nil && isPlainData(d, s.lang) &&
+				!s.isPointerOnly(item, d) && s.isReadNext(site, d)
+		}
+		for _, m := range s.mappings(site, sentOnly) {
+			if m.Attribute.IsPrivate() && m.Attribute != sharing.Reduction || !isOnlyResult(m.onDevice) {
 				continue
 			}
 			read, ok := s.readNext(site, m.Decl)
@@ -63,7 +86,7 @@ func isOnlyResult(uses []sharing.Use) bool {
 func checkMissingTaskwait(p *Pass) {
 	for s, site := range studied(p, directives.Task) {
 		d, r := site.Directive, site.Region
-		if r.Func() == nil || d.HasOpaque() || runsSerially(r, d) {
+		if r.Func() == nil || !s.mayLeaveResult(site) || d.HasOpaque() || runsSerially(r, d) {
 			continue
 		}
 		for _, v := range s.environment(site).Variables {

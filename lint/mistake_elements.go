@@ -17,12 +17,12 @@ func checkSharedElements(p *Pass) {
 	reported := map[*host.Stmt]bool{}
 	for s, site := range studied(p, directives.Parallel, directives.Teams, directives.Taskloop) {
 		d := site.Directive
-		if !isConcurrent(site) || d.HasOpaque() || runsSerially(site.Region, d) {
+		if !isConcurrent(site) || len(surveyOf(p, site).elements) == 0 || d.HasOpaque() || runsSerially(site.Region, d) {
 			continue
 		}
 		body := site.Region.Body.Span()
-		for stmt := range site.Region.Body.All() {
-			if stmt.Kind != host.Simple || reported[stmt] {
+		for _, stmt := range surveyOf(p, site).elements {
+			if reported[stmt] {
 				continue
 			}
 			if message := s.elementRace(site, body, stmt); message != "" {
@@ -37,17 +37,13 @@ func checkSharedElements(p *Pass) {
 func (s *study) elementRace(site Site, body source.Span, stmt *host.Stmt) string {
 	name, rest := cutName(s.File.Source.Slice(stmt.Head))
 	grows := s.lang == source.CPP && startsGrowth(rest)
-	if !grows && !strings.HasPrefix(rest, "[") && (!s.lang.IsFortran() || !strings.HasPrefix(strings.TrimLeft(rest, " "), "(")) {
-		return ""
-	}
 	decl := stmt.Scope.Lookup(name, stmt.Head.Start)
-	if decl == nil || !decl.IsVariable() || body.Contains(decl.Span) ||
-		!grows && !s.lang.IsFortran() && !isScratchArray(decl) && !mayReadBack(name, rest) || s.isAtomicType(decl) {
+	if !grows && !s.lang.IsFortran() && !isScratchArray(decl) && !mayReadBack(name, rest) {
 		return ""
 	}
 	who := workersOf(site.Directive)
 	if grows {
-		if !s.isStandardContainer(decl) || !s.flowOf(site).racesOnWhole(site, stmt, name) {
+		if !s.isStandardContainer(decl) || s.isAtomicType(decl) || !s.flowOf(site).racesOnWhole(site, stmt, name) {
 			return ""
 		}
 		return fmt.Sprintf("all %s add to the container `%s` at the same time; it needs `critical`, or a container for each", who, name)
@@ -55,7 +51,7 @@ func (s *study) elementRace(site Site, body source.Span, stmt *host.Stmt) string
 	if s.lang == source.CPP && (decl.Type == host.UnknownType || decl.Type == host.Aggregate) && !s.isStandardContainer(decl) {
 		return ""
 	}
-	if format := s.storeRace(site, body, stmt, decl); format != "" && s.flowOf(site).racesOnWhole(site, stmt, name) {
+	if format := s.storeRace(site, body, stmt, decl); format != "" && !s.isAtomicType(decl) && s.flowOf(site).racesOnWhole(site, stmt, name) {
 		return fmt.Sprintf(format, name, who)
 	}
 	return ""
@@ -246,6 +242,9 @@ func (s *study) isAlikeInAllIterations(site Site, body source.Span, stmt *host.S
 			// What the construct declares differs between threads, unless a loop inside it does so.
 			d := stmt.Scope.Lookup(t.Text, t.Span.Start)
 			if d == nil || !d.IsVariable() || body.Contains(d.Span) && (d.Stmt == nil || d.Stmt.Kind != host.For || d.Stmt == site.Region.Body.First()) {
+				return false
+			}
+			if len(site.Region.Children) == 0 && nestOf(s.Pass, site).counts(site, t.Text) && !site.Directive.Has(directives.ClauseShared) {
 				return false
 			}
 			names = append(names, s.fold(t.Text))

@@ -39,8 +39,9 @@ type standing struct {
 func (at standing) racing() bool { return !at.apart && !at.locked }
 
 func (s *study) flowOf(site Site) *flow {
-	if f := s.flows[site.Directive]; f != nil {
-		return f
+	facts := s.factsOf(site)
+	if facts.flow != nil {
+		return facts.flow
 	}
 	f := &flow{
 		study: s, at: map[*host.Stmt]standing{}, counters: map[*ast.Region][]string{},
@@ -65,7 +66,7 @@ func (s *study) flowOf(site Site) *flow {
 			return u.Access&host.Write != 0 && !u.Part && u.Clause == nil && f.at[u.Stmt].racing()
 		})
 	}
-	s.flows[site.Directive] = f
+	facts.flow = f
 	return f
 }
 

@@ -45,9 +45,29 @@ type mapping struct {
 	onDevice []sharing.Use
 }
 
-func (s *study) mappings(site Site) (found []mapping) {
-	data := deviceDataOf(s)
-	if !site.Directive.Has(directives.ClauseMap) || site.Directive.HasOpaque() || data.unified {
+// mapTest judges a list item of a map clause, given the declaration that its name has at the directive.
+type mapTest func(*ast.Clause, *ast.Item, *host.Decl) bool
+
+func mapsWith(mapType string) mapTest {
+	return func(c *ast.Clause, _ *ast.Item, _ *host.Decl) bool {
+		return c.ModifierWord(directives.ModMapType) == mapType
+	}
+}
+
+func (s *study) mapsAny(site Site, wanted mapTest) bool {
+	for clause := range site.Directive.ClausesOf(directives.ClauseMap) {
+		for item := range clause.Items() {
+			if d := site.Region.Stmt.Scope.Lookup(item.Name, item.NameSpan.Start); d != nil && wanted(clause, item, d) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mappings returns a site's mappings that pass a test. It studies the site only if an item does.
+func (s *study) mappings(site Site, wanted mapTest) (found []mapping) {
+	if !s.mapsAny(site, wanted) || site.Directive.HasOpaque() || deviceDataOf(s).unified {
 		return nil
 	}
 	items := map[string][]mapping{}
@@ -62,11 +82,11 @@ func (s *study) mappings(site Site) (found []mapping) {
 	}
 	for _, v := range s.environment(site).Variables {
 		listed := items[s.fold(v.Name)]
-		if len(listed) != 1 || v.Local || v.Decl == nil || data.placed[s.fold(v.Name)] > own {
+		if len(listed) != 1 || v.Local || v.Decl == nil || deviceDataOf(s).placed[s.fold(v.Name)] > own {
 			continue
 		}
 		m := listed[0]
-		if m.item.HasMember() || m.item.Base != nil || slices.ContainsFunc(m.clause.Modifiers, changesMapping) {
+		if !wanted(m.clause, m.item, v.Decl) || m.item.HasMember() || m.item.Base != nil || slices.ContainsFunc(m.clause.Modifiers, changesMapping) {
 			continue
 		}
 		m.Variable, m.onDevice = v, v.Uses
@@ -99,8 +119,8 @@ func (s *study) inTargetRegions(v *sharing.Variable) (uses []sharing.Use) {
 
 func checkMapReads(p *Pass) {
 	for s, site := range studied(p, directives.Target, directives.TargetData) {
-		for _, m := range s.mappings(site) {
-			if m.clause.ModifierWord(directives.ModMapType) != "from" || !m.Decl.IsVariable() {
+		for _, m := range s.mappings(site, mapsWith("from")) {
+			if !m.Decl.IsVariable() {
 				continue
 			}
 			uses := slices.DeleteFunc(slices.Clone(m.onDevice), func(u sharing.Use) bool {
@@ -109,7 +129,7 @@ func checkMapReads(p *Pass) {
 			if len(uses) > 0 && uses[0].Clause != nil && uses[0].Op != "" { // a reduction reads the original
 				uses[0].Clause = nil
 			}
-			if read, ok := s.readFirst(site, m.Variable, uses, !m.item.IsVariable()); ok && !isPointerOnly(m, s.lang) {
+			if read, ok := s.readFirst(site, m.Variable, uses, !m.item.IsVariable()); ok && !s.isPointerOnly(m.item, m.Decl) {
 				p.Report(source.Diagnostic{
 					Span: read.Span, Related: []source.Related{{Span: m.item.Span, Message: "it is mapped here"}},
 					Message: fmt.Sprintf("`%s` is read on the device before it is set, but `map(from:)` does not copy it there; it needs `tofrom`", m.Name),
@@ -121,15 +141,15 @@ func checkMapReads(p *Pass) {
 }
 
 // isPointerOnly reports whether a C pointer is mapped without what it points to.
-func isPointerOnly(m mapping, lang source.Lang) bool {
-	return !lang.IsFortran() && m.item.IsVariable() && m.Decl.Has(host.Pointer) &&
-		(!m.Decl.Has(host.Array) || m.Decl.Kind == host.Parameter)
+func (s *study) isPointerOnly(item *ast.Item, d *host.Decl) bool {
+	return !s.lang.IsFortran() && item.IsVariable() && d.Has(host.Pointer) && (!d.Has(host.Array) || d.Kind == host.Parameter)
 }
 
 func checkMappedPointers(p *Pass) {
 	for s, site := range studied(p, directives.Target, directives.TargetData) {
-		for _, m := range s.mappings(site) {
-			if !isPointerOnly(m, s.lang) || len(m.onDevice) == 0 || s.mentions("omp_target_alloc", "_device_ptr", "Malloc", "omp_get_mapped_ptr") {
+		pointerOnly := func(_ *ast.Clause, item *ast.Item, d *host.Decl) bool { return s.isPointerOnly(item, d) }
+		for _, m := range s.mappings(site, pointerOnly) {
+			if len(m.onDevice) == 0 || s.mentions("omp_target_alloc", "_device_ptr", "Malloc", "omp_get_mapped_ptr") {
 				continue
 			}
 			if first := m.onDevice[0]; first.Part && !first.Unsure && first.Clause == nil && !s.isSetOnDevice(site, m.Decl) {
@@ -145,7 +165,7 @@ func checkMappedPointers(p *Pass) {
 // isSetOnDevice reports whether a target region of a site's function assigns to a pointer.
 func (s *study) isSetOnDevice(site Site, pointer *host.Decl) bool {
 	f := site.Region.Func()
-	return f == nil || slices.ContainsFunc(s.usesOf(f, pointer), func(u sharing.Use) bool {
+	return f == nil || slices.ContainsFunc(s.usesOf(f, pointer, 0), func(u stmtUse) bool {
 		return u.Access&host.Write != 0 && !u.Part && s.targetAround(u.Stmt) != nil
 	})
 }

@@ -51,7 +51,7 @@ func findRaces(p *Pass) races {
 	var found races
 	reported := map[source.Span]bool{}
 	for s, site := range studied(p) {
-		if !isConcurrent(site) || !s.writesOuter(site.Region) || site.Directive.HasOpaque() ||
+		if !isConcurrent(site) || !s.writesShared(site) || site.Directive.HasOpaque() ||
 			runsSerially(site.Region, site.Directive) {
 			continue
 		}
@@ -66,6 +66,29 @@ func findRaces(p *Pass) races {
 		}
 	}
 	return found
+}
+
+// writesShared reports whether a site may assign to a variable of which its directive makes no copy.
+func (s *study) writesShared(site Site) bool {
+	found, body := surveyOf(s.Pass, site), site.Region.Body.Span()
+	return found.writesOthers || slices.ContainsFunc(found.written, func(d written) bool {
+		if !d.racing || body.Contains(d.Span) && !d.Has(host.Implicit) {
+			return d.racing
+		}
+		for _, c := range site.Directive.Clauses {
+			for it := range c.Items() {
+				if it.IsVariable() && site.same(it.Name, d.Name) {
+					return !slices.Contains(copying, c.Kind)
+				}
+			}
+		}
+		return !nestOf(s.Pass, site).counts(site, d.Name)
+	})
+}
+
+// copying has the usual clauses that give each thread or lane a copy of what they list.
+var copying = []directives.ClauseKind{
+	directives.ClausePrivate, directives.ClauseFirstprivate, directives.ClauseLastprivate, directives.ClauseReduction,
 }
 
 // isConcurrent reports whether a site makes its statement run on several threads or lanes at once. A loop that

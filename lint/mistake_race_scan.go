@@ -1,59 +1,19 @@
 package lint
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/ompfront/ompfront/ast"
-	"github.com/ompfront/ompfront/directives"
-	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/source"
-)
+// nameSink takes the name at an offset in a text.
+type nameSink func(name string, at int)
 
-// writesOuter reports whether a region may assign to a variable that is not its own. Most loops assign only to
-// array elements and their own variables, and this tells so from the text, without making tokens.
-func (s *study) writesOuter(r *ast.Region) bool {
-	body := r.Body.Span()
-	outer := func(d *host.Decl) bool {
-		return d != nil && (!body.Contains(d.Span) || d.Has(host.Static|host.Implicit))
+// before passes on the name that starts the operand which ends at an offset.
+func (sink nameSink) before(text string, end int) {
+	if start, end := rootBefore(text, end); start < end {
+		sink(text[start:end], start)
 	}
-	for stmt := range r.Body.All() {
-		switch {
-		case stmt.Kind == host.Block:
-		case stmt.Kind == host.Directive:
-			if s.File.RegionOf(stmt).Directive.Has(directives.ClauseReduction) {
-				return true
-			}
-		case !stmt.Verbatim() || s.lang.IsFortran():
-			for _, use := range s.Uses(stmt) {
-				if use.Access&host.Write != 0 && (!use.Part || use.Op != "") && outer(use.Decl) {
-					return true
-				}
-			}
-		case assigns(s.File.Source.Slice(stmt.Head), stmt.Kind == host.Declaration, func(name string, at int) bool {
-			return outer(stmt.Scope.Lookup(name, stmt.Head.Start+source.Pos(at)))
-		}):
-			return true
-		}
-	}
-	return false
 }
 
-// nameTest judges the name at an offset in a text.
-type nameTest func(name string, at int) bool
-
-// before applies the test to the name that starts the operand which ends at an offset.
-func (test nameTest) before(text string, end int) bool {
-	start, end := rootBefore(text, end)
-	return start < end && test(text[start:end], start)
-}
-
-// assigns reports whether C text increments or assigns to a name, or a member of one, that passes the test.
-// In a declaration, "=" is taken to initialize.
-func assigns(text string, declaration bool, test nameTest) bool {
-	return !declaration && stores(text, test) || steps(text, '+', test) || steps(text, '-', test)
-}
-
-func stores(text string, test nameTest) bool {
+// stores finds the names that C text assigns to, or to a member of.
+func stores(text string, sink nameSink) {
 	for i := indexAfter(text, 0, '='); i > 0; i = indexAfter(text, i, '=') {
 		end := i
 		switch previous := text[i-1]; {
@@ -66,15 +26,12 @@ func stores(text string, test nameTest) bool {
 		case previous != ' ' && strings.IndexByte("+-*/%&|^", previous) >= 0:
 			end--
 		}
-		if test.before(text, end) {
-			return true
-		}
+		sink.before(text, end)
 	}
-	return false
 }
 
-// steps looks at the operands on both sides of each doubled sign.
-func steps(text string, sign byte, test nameTest) bool {
+// steps finds the operands on both sides of each doubled sign.
+func steps(text string, sign byte, sink nameSink) {
 	for i := indexAfter(text, 0, sign); i > 0; i = indexAfter(text, i, sign) {
 		if text[i-1] != sign {
 			continue
@@ -84,11 +41,10 @@ func steps(text string, sign byte, test nameTest) bool {
 		for end < len(text) && isNameByte(text[end]) {
 			end++
 		}
-		if test.before(text, i-1) || start < end && test(text[start:end], start) {
-			return true
+		if sink.before(text, i-1); start < end {
+			sink(text[start:end], start)
 		}
 	}
-	return false
 }
 
 // indexAfter returns the offset of the first c after offset i, or 0 if there is none.
@@ -122,6 +78,50 @@ func rootBefore(text string, end int) (int, int) {
 	}
 }
 
-func isNameByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
+func isNameByte(c byte) bool { return nameBytes[c] }
+
+var nameBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
+	}
+	return table
+}()
+
+// doubled finds a doubled sign in a text, and remembers a stretch that has none. So statements that are asked
+// about in order cost one search between them.
+type doubled struct {
+	sign     byte
+	from, at int // the first pair after from starts at at
+}
+
+// within reports whether a pair starts from start up to end.
+func (d *doubled) within(text string, start, end int) bool {
+	if start < d.from || start > d.at {
+		d.seek(text, start)
+	}
+	return d.at < end
+}
+
+func (d *doubled) seek(text string, start int) {
+	for d.from, d.at = start, start; d.at < len(text); d.at++ {
+		next := strings.IndexByte(text[d.at:], d.sign)
+		if next < 0 {
+			break
+		}
+		if d.at += next; d.at+1 < len(text) && text[d.at+1] == d.sign {
+			return
+		}
+	}
+	d.at = len(text)
+}
+
+// spells is [strings.Contains] for a word with an "h". It seeks that letter, which is rare in code.
+func spells(text, word string) bool {
+	h := strings.IndexByte(word, 'h')
+	for i := indexAfter(text, h-1, 'h'); i > 0; i = indexAfter(text, i, 'h') {
+		if strings.HasPrefix(text[i-h:], word) {
+			return true
+		}
+	}
+	return false
 }

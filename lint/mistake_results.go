@@ -12,22 +12,43 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// laterUses holds, for each function that was asked about, the uses of its variables in source order.
-type laterUses map[*host.Func]map[*host.Decl][]sharing.Use
+// stmtUse is a use with its statement.
+type stmtUse struct {
+	*host.Use
+	Stmt *host.Stmt
+}
 
-func (s *study) usesOf(f *host.Func, d *host.Decl) []sharing.Use {
-	all := Memo(s.Pass, func(*Pass) laterUses { return laterUses{} })
-	if all[f] == nil {
-		all[f] = map[*host.Decl][]sharing.Use{}
-		for stmt := range f.Stmt.Body.All() {
-			for _, use := range s.Uses(stmt) {
-				if use.Access&host.Unevaluated == 0 {
-					all[f][use.Decl] = append(all[f][use.Decl], sharing.Use{Use: use, Stmt: stmt})
+// funcUses holds the uses of a function's variables from some place on, in source order.
+type funcUses struct {
+	from   source.Pos
+	byDecl map[*host.Decl][]stmtUse
+}
+
+// usesOf returns a variable's uses in a function: at least those in the statements that start at a place or later.
+func (s *study) usesOf(f *host.Func, d *host.Decl, from source.Pos) []stmtUse {
+	type byFunc map[*host.Func]funcUses
+	all := Memo(s.Pass, func(*Pass) byFunc { return byFunc{} })
+	known, asked := all[f]
+	if asked && known.from <= from {
+		return known.byDecl[d]
+	}
+	if asked {
+		from = 0 // so that no function is read more than twice
+	}
+	byDecl := map[*host.Decl][]stmtUse{}
+	f.Stmt.Body.Inspect(func(stmt *host.Stmt) bool {
+		if stmt.Span.Start >= from {
+			uses := s.Uses(stmt)
+			for i := range uses {
+				if use := &uses[i]; use.Decl != nil && use.Access&host.Unevaluated == 0 {
+					byDecl[use.Decl] = append(byDecl[use.Decl], stmtUse{use, stmt})
 				}
 			}
 		}
-	}
-	return all[f][d]
+		return stmt.Span.End > from
+	})
+	all[f] = funcUses{from, byDecl}
+	return byDecl[d]
 }
 
 func checkLostResults(p *Pass) {
@@ -36,7 +57,7 @@ func checkLostResults(p *Pass) {
 		copies := d.Has(directives.ClausePrivate) || d.Has(directives.ClauseFirstprivate) ||
 			d.Name.Has(directives.Target) || d.Name.Has(directives.Task) || d.Name.Has(directives.Taskloop) ||
 			d.Category() == directives.Looping && countsWithOuter(site.Region)
-		if f == nil || !copies || d.HasOpaque() {
+		if f == nil || !copies || !s.mayLeaveResult(site) || d.HasOpaque() {
 			continue
 		}
 		for _, v := range s.environment(site).Variables {
@@ -58,6 +79,20 @@ func checkLostResults(p *Pass) {
 			}
 		}
 	}
+}
+
+// mayLeaveResult reports whether a site may assign to a scalar that its function goes on to use.
+func (s *study) mayLeaveResult(site Site) bool {
+	found := surveyOf(s.Pass, site)
+	return found.writesOthers || slices.ContainsFunc(found.written, func(w written) bool {
+		return isPlainData(w.Decl, s.lang) && !w.Has(host.Array|host.Pointer) && s.isReadNext(site, w.Decl)
+	})
+}
+
+// isReadNext reports whether the first use of a variable after a site, in its function, reads it.
+func (s *study) isReadNext(site Site, d *host.Decl) bool {
+	_, ok := s.readNext(site, d)
+	return ok
 }
 
 // countsWithOuter reports whether the counter of a region's loop is declared before the loop.
@@ -82,21 +117,19 @@ func (s *study) copyIn(site Site, v *sharing.Variable) (sharing.Status, bool) {
 
 // readNext returns the first use of a variable after a site, if that surely reads it and can follow the site.
 func (s *study) readNext(site Site, d *host.Decl) (sharing.Use, bool) {
-	uses := s.usesOf(site.Region.Func(), d)
 	end := site.Region.Span().End
+	uses := s.usesOf(site.Region.Func(), d, end)
 	i := sort.Search(len(uses), func(i int) bool { return uses[i].Stmt.Span.Start >= end })
 	if i == len(uses) {
 		return sharing.Use{}, false
 	}
-	next := uses[i]
+	next := sharing.Use{Use: *uses[i].Use, Stmt: uses[i].Stmt}
 	return next, next.Access&(host.Read|host.Escape) == host.Read && !next.Unsure && s.follows(next.Stmt, site.Region)
 }
 
 // readAfter returns the read after a site that was surely meant to see what the site wrote: either the site
 // has no other use for the value, or the variable has no other value.
 func (s *study) readAfter(site Site, v *sharing.Variable) (sharing.Use, bool) {
-	span := site.Region.Span()
-	uses := s.usesOf(site.Region.Func(), v.Decl)
 	next, ok := s.readNext(site, v.Decl)
 	if !ok {
 		return next, false
@@ -106,8 +139,8 @@ func (s *study) readAfter(site Site, v *sharing.Variable) (sharing.Use, bool) {
 		return u.Access&(host.Read|host.Escape) != 0 && (!updates[u.Stmt] || u.Stmt.Kind != host.Simple && u.Clause == nil) ||
 			u.Stmt.IsLoop() || u.Op != "" && u.Clause == nil && !startsStatement(u)
 	})
-	unset := v.Decl.Kind == host.Variable && v.Decl.Init.IsZero() && uses[0].Stmt.Span.Start >= span.Start &&
-		v.Decl.Scope.Func == site.Region.Func() && !v.Decl.Has(host.Implicit) && !s.mayBeSetUnseen(site.Region.Func())
+	unset := v.Decl.Kind == host.Variable && v.Decl.Init.IsZero() && v.Decl.Scope.Func == site.Region.Func() && !v.Decl.Has(host.Implicit) &&
+		s.usesOf(site.Region.Func(), v.Decl, 0)[0].Stmt.Span.Start >= site.Region.Span().Start && !s.mayBeSetUnseen(site.Region.Func())
 	// A clause that asks for a copy of a variable with a value may be meant to protect that value.
 	return next, unset || unused && !isComparedOnly(next, v)
 }

@@ -33,7 +33,10 @@ func checkThrows(p *Pass) {
 			continue
 		}
 		text := p.File.Source.Slice(site.Region.Body.Span())
-		spelled := strings.Contains(text, "throw") || containsAnyOf(text, p.Options.Throws)
+		spelled := spells(text, "throw") || containsAnyOf(text, p.Options.Throws)
+		if !spelled && !surveyOf(p, site).throws {
+			continue
+		}
 		framed := false // by a macro that may hide "try {"
 		site.Region.Body.Inspect(func(stmt *host.Stmt) bool {
 			framed = framed || stmt.Kind == host.Opaque &&
@@ -119,7 +122,7 @@ func checkUnusedOrdered(p *Pass) {
 func checkLateThreadCount(p *Pass) {
 	const setter = "omp_set_num_threads"
 	for s, site := range studied(p, directives.Parallel) {
-		if !strings.Contains(s.fold(p.File.Source.Slice(site.Region.Body.Span())), setter) ||
+		if !spells(s.fold(p.File.Source.Slice(site.Region.Body.Span())), setter) ||
 			s.holdsLeaf(site.Region, directives.Parallel) || s.mentions("omp_set_nested", "omp_set_max_active_levels") {
 			continue
 		}

@@ -18,8 +18,6 @@ type study struct {
 	*Pass
 	*sharing.Analysis
 	lang     source.Lang
-	heights  map[*ast.Region]int // how deep constructs nest inside each region
-	flows    map[*ast.Directive]*flow
 	tokens   map[*host.Stmt][]source.Token
 	words    map[string]bool // see mentions
 	involved map[string]bool // see isInvolved
@@ -30,39 +28,43 @@ type study struct {
 const tallestStudied = 32
 
 func studyOf(p *Pass) *study {
-	return Memo(p, func(p *Pass) *study {
-		s := &study{
-			Pass: p, Analysis: sharing.New(p.File), lang: p.File.Source.Lang(),
-			heights: map[*ast.Region]int{}, flows: map[*ast.Directive]*flow{}, words: map[string]bool{},
-			tokens: map[*host.Stmt][]source.Token{},
-		}
-		for _, r := range slices.Backward(slices.Collect(p.File.Regions())) {
-			if r.Parent != nil {
-				s.heights[r.Parent] = max(s.heights[r.Parent], s.heights[r]+1)
-			}
-		}
-		return s
-	})
+	if p.study == nil {
+		p.study = &study{Pass: p, Analysis: sharing.New(p.File), lang: p.File.Source.Lang()}
+	}
+	return p.study
 }
 
 // studied yields the sites with a statement that have one of the kinds as a leaf, or all of them.
 func studied(p *Pass, kinds ...directives.Kind) iter.Seq2[*study, Site] {
 	return func(yield func(*study, Site) bool) {
-		for site := range p.Sites(kinds...) {
-			category := site.Directive.Category()
-			if len(site.Region.Body) == 0 || category != directives.Construct && category != directives.Looping {
-				continue
-			}
-			if s := studyOf(p); s.heights[site.Region] <= tallestStudied && !yield(s, site) {
+		wanted := p.wanted(kinds)
+		for i := p.nextSite(0, wanted); i < len(p.sites); i = p.nextSite(i+1, wanted) {
+			if facts := p.sites[i].facts; facts.construct && facts.height <= tallestStudied && !yield(studyOf(p), p.sites[i]) {
 				return
 			}
 		}
 	}
 }
 
+// checkDepth tells of the outermost constructs that are too tall to be studied.
+func checkDepth(p *Pass) {
+	var told source.Span
+	for site := range p.Sites() {
+		if site.facts.construct && site.facts.height > tallestStudied && !told.Contains(site.Region.Stmt.Span) {
+			told = site.Region.Span()
+			p.Reportf(site.Directive.NameSpan, "directives nest more than %d deep inside this `%s`, so variables are checked only in the inner constructs",
+				tallestStudied, site.Directive.Name)
+		}
+	}
+}
+
 // environment returns a site's variables in its first context.
 func (s *study) environment(site Site) *sharing.Environment {
-	return s.Variant(site.Region, site.Directive, site.Contexts[0])
+	facts := s.factsOf(site)
+	if facts.environment == nil {
+		facts.environment = s.Variant(site.Region, site.Directive, site.Contexts[0])
+	}
+	return facts.environment
 }
 
 // fold returns a name in the form in which the file's language compares it.
@@ -77,7 +79,9 @@ func (s *study) fold(name string) string {
 func (s *study) tokensAt(stmt *host.Stmt, at source.Span) (tokens []source.Token, index int) {
 	tokens, known := s.tokens[stmt]
 	if !known {
-		tokens = stmt.Tokens()
+		if tokens = stmt.Tokens(); s.tokens == nil {
+			s.tokens = map[*host.Stmt][]source.Token{}
+		}
 		s.tokens[stmt] = tokens
 	}
 	index, found := slices.BinarySearchFunc(tokens, at.Start, func(t source.Token, p source.Pos) int { return cmp.Compare(t.Span.Start, p) })
@@ -92,7 +96,9 @@ func (s *study) mentions(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		found, known := s.words[word]
 		if !known {
-			found = strings.Contains(s.fold(s.File.Source.Text()), word)
+			if found = strings.Contains(s.fold(s.File.Source.Text()), word); s.words == nil {
+				s.words = map[string]bool{}
+			}
 			s.words[word] = found
 		}
 		return found

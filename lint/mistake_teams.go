@@ -290,7 +290,7 @@ func checkParallelTwice(p *Pass) {
 		}) || d.Has(directives.ClauseNumThreads) && outer.Directive.Has(directives.ClauseNumThreads) {
 			continue
 		}
-		if s.heights[outer.Region] <= tallestStudied && s.repeatsOnEveryThread(site, outer) {
+		if s.repeatsOnEveryThread(site, outer) {
 			inner := directives.NameOf(s.lang, leaves[1:]...)
 			p.Report(source.Diagnostic{
 				Span: d.NameSpan, Related: []source.Related{{Span: outer.Directive.NameSpan, Message: "the threads start here"}},
@@ -303,7 +303,11 @@ func checkParallelTwice(p *Pass) {
 
 // repeatsOnEveryThread reports whether all threads of the outer construct reach a site with the same data.
 func (s *study) repeatsOnEveryThread(site Site, outer *ast.Frame) bool {
-	f := s.flowOf(Site{outer.Region, ast.Variant{Directive: outer.Directive, Contexts: outer.Region.Contexts()}})
+	team := Site{Region: outer.Region, Variant: ast.Variant{Directive: outer.Directive, Contexts: outer.Region.Contexts()}}
+	if s.factsOf(team).height > tallestStudied {
+		return false
+	}
+	f := s.flowOf(team)
 	if !f.at[site.Region.Stmt].racing() {
 		return false
 	}

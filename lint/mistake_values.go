@@ -68,11 +68,11 @@ func (s *study) readFirst(site Site, v *sharing.Variable, uses []sharing.Use, po
 
 // isDiscarded reports whether a use is "(void)x", which only quiets a compiler.
 func (s *study) isDiscarded(use sharing.Use) bool {
-	if s.lang.IsFortran() || use.Clause != nil {
+	if s.lang.IsFortran() || use.Clause != nil || use.Access&host.Write != 0 || use.Part {
 		return false
 	}
 	tokens, i := s.tokensAt(use.Stmt, use.Span)
-	return i > 0 && tokens[0].Text == "(" && tokens[1].Text == "void" && !use.Part && len(tokens) <= len("(v)(x)")
+	return i > 0 && tokens[0].Text == "(" && tokens[1].Text == "void" && len(tokens) <= len("(v)(x)")
 }
 
 // isInStep reports whether a use stands in the last part of a C loop's head, which runs after the body.

@@ -21,7 +21,7 @@ func findMistakes(t testing.TB, name string, text []byte, opts Options) source.D
 		t.Errorf("%s does not parse: %v", name, err)
 	}
 	if opts.Select == nil {
-		for _, rule := range mistakeRules() {
+		for _, rule := range mistakeRules {
 			opts.Select = append(opts.Select, rule.Code)
 		}
 		opts.Ignore = []string{"use-default-none"}
@@ -58,7 +58,7 @@ func TestMistakes(t *testing.T) {
 
 func markedLines(name, text string) (marks []string) {
 	for i, line := range strings.Split(text, "\n") {
-		for _, rule := range mistakeRules() {
+		for _, rule := range mistakeRules {
 			if strings.HasSuffix(line, " "+rule.Code) {
 				marks = append(marks, fmt.Sprintf("%s:%d %s", name, i+1, rule.Code))
 			}
@@ -106,12 +106,14 @@ func TestAssignsFindsWrittenNames(t *testing.T) {
 		"a[k++] = --m": "k m", "(*p)++": "p", "f(a <= b)": "", "a=b=0": "a b",
 	} {
 		var got []string
-		assigns(text, false, func(name string, at int) bool {
+		note := func(name string, at int) {
 			if got = append(got, name); !strings.HasPrefix(text[at:], name) {
 				t.Errorf("%q: %s is not at %d", text, name, at)
 			}
-			return false
-		})
+		}
+		stores(text, note)
+		steps(text, '+', note)
+		steps(text, '-', note)
 		if strings.Join(got, " ") != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}

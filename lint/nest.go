@@ -3,7 +3,6 @@ package lint
 import (
 	"slices"
 
-	"github.com/ompfront/ompfront/ast"
 	omp "github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/source"
@@ -22,17 +21,14 @@ type nestLoop struct {
 	host.Loop
 }
 
-// nests keeps each looping directive's loops, so that their heads are read once for all rules.
-type nests map[*ast.Directive]*nest
-
 func nestOf(p *Pass, s Site) nest {
 	d := s.Directive
 	if d.Association() != omp.LoopNest {
 		return nest{}
 	}
-	known := Memo(p, func(*Pass) nests { return nests{} })
-	if n, ok := known[d]; ok {
-		return *n
+	facts := p.factsOf(s)
+	if facts.nest != nil {
+		return *facts.nest
 	}
 	n := &nest{}
 	depth, sure := s.Region.LoopDepth(d)
@@ -48,7 +44,7 @@ func nestOf(p *Pass, s Site) nest {
 			n.places[s.key(loop.Var.Text)] = i
 		}
 	}
-	known[d] = n
+	facts.nest = n
 	return *n
 }
 

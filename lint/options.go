@@ -40,15 +40,15 @@ const (
 
 // Validate returns an error if a code or the compiler is not known, or if a custom rule is incomplete or its code is taken.
 func (o Options) Validate() error {
+	if err := validCompiler(o.Compiler); err != nil || len(o.Rules)+len(o.Select)+len(o.Ignore) == 0 {
+		return err
+	}
 	_, err := o.knownCodes()
 	return err
 }
 
 func (o Options) knownCodes() (codeSet, error) {
 	known := builtinCodes()
-	if err := validCompiler(o.Compiler); err != nil {
-		return nil, err
-	}
 	for i, r := range o.Rules {
 		at, taken := slices.BinarySearch(known, r.Code)
 		switch {
@@ -68,7 +68,11 @@ func (o Options) knownCodes() (codeSet, error) {
 }
 
 // wants reports whether findings with a code are to be reported.
-func (o Options) wants(code string, optional bool) bool {
+func (p *Pass) wants(code string, optional bool) bool {
+	o := &p.Options
+	if len(o.Select)+len(o.Ignore) == 0 {
+		return !optional
+	}
 	names := func(word string) bool { return word == code || word == allCodes || word == defaultCodes && !optional }
 	selected := slices.ContainsFunc(o.Select, names) || len(o.Select) == 0 && !optional
 	return selected && !slices.ContainsFunc(o.Ignore, names)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -20,10 +19,13 @@ type Pass struct {
 
 	ctx   context.Context
 	rule  *Rule
-	codes codeSet
 	sites []Site
+	kinds kindSet // the leaves of all the sites
 	found source.Diagnostics
 	memos []any
+	study *study
+	// codes is [Options.knownCodes], which a rule cannot name since it lists the rules.
+	codes func(Options) (codeSet, error)
 }
 
 // Site is a directive as if it stood at a place: an ordinary directive, or a variant of a metadirective that can
@@ -31,6 +33,8 @@ type Pass struct {
 type Site struct {
 	Region *ast.Region
 	ast.Variant
+
+	facts *siteFacts // nil unless it is one of [Pass.Sites]
 }
 
 // Context returns the context that [Check] was given, which a slow rule should watch.
@@ -48,28 +52,10 @@ func (p *Pass) Sites(kinds ...directives.Kind) iter.Seq[Site] {
 }
 
 func (p *Pass) yieldSites(kinds []directives.Kind, yield func(Site) bool) {
-	const sitesPerPoll = 64
-	for i := range p.sites {
-		if i%sitesPerPoll == sitesPerPoll-1 && p.ctx.Err() != nil {
-			return
-		}
-		s := &p.sites[i]
-		if (len(kinds) == 0 || slices.ContainsFunc(kinds, s.Directive.Name.Has)) && !yield(*s) {
-			return
-		}
+	wanted := p.wanted(kinds)
+	for i := p.nextSite(0, wanted); i < len(p.sites) && yield(p.sites[i]); {
+		i = p.nextSite(i+1, wanted)
 	}
-}
-
-func sitesOf(f *ast.File) []Site {
-	var sites []Site
-	for r := range f.Regions() {
-		for _, v := range r.Variants {
-			if d := v.Directive; d != nil && v.Live() && !d.Broken && !d.Name.IsZero() {
-				sites = append(sites, Site{r, v})
-			}
-		}
-	}
-	return sites
 }
 
 // Report records a finding. Its File and Code are filled in, and so is a Severity that is zero. If a macro made

@@ -3,7 +3,6 @@ package lint
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/ompfront/ompfront/source"
 )
@@ -23,7 +22,9 @@ type Rule struct {
 
 // Rules returns the built-in rules, sorted by code.
 func Rules() []Rule {
-	return slices.SortedFunc(slices.Values(slices.Concat(builtin(), lastRules)), func(a, b Rule) int { return cmp.Compare(a.Code, b.Code) })
+	all := slices.Concat(restrictionRules, mistakeRules, selectorRules, lastRules)
+	slices.SortFunc(all, func(a, b Rule) int { return cmp.Compare(a.Code, b.Code) })
+	return all
 }
 
 // lastRules run after all others, custom ones too.
@@ -32,11 +33,3 @@ var lastRules = []Rule{{
 	Summary: "an `ompfront:ignore` comment names no code, or an unknown one",
 	Doc:     "Such a comment silences nothing. Write the code as a finding shows it in brackets. Only a file with other findings is searched.",
 }}
-
-var builtin = sync.OnceValue(func() []Rule {
-	return slices.Concat(
-		restrictionRules(),
-		mistakeRules(),
-		selectorRules(),
-	)
-})

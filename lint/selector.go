@@ -14,41 +14,39 @@ import (
 )
 
 // selectorRules lists the rules for context selectors and for what compilers make of them.
-func selectorRules() []Rule {
-	return []Rule{
-		{Code: "selector-restriction", Severity: source.Error, Run: checkSelectors,
-			Summary: "a context selector breaks a restriction",
-			Doc: "A score is a constant integer, zero or more. kind(any) stands alone in its set. A device number is at " +
-				"least -1. The simd trait has no properties in a when clause, and no place in begin declare variant."},
-		{Code: "variant-restriction", Severity: source.Error, Run: checkFunctionVariants,
-			Summary: "a declare variant directive breaks a restriction",
-			Doc: "adjust_args and append_args need dispatch in the construct set. A function is not its own variant, and " +
-				"one that is a variant in several directives has the same construct set in each."},
-		{Code: "declarative-variant", Run: checkDeclarativeVariants,
-			Summary: "a metadirective's declarative variant is not chosen from the source alone",
-			Doc: "A declaration cannot depend on a run-time test, so that is an error. One that depends on the device or " +
-				"the compiler is legal, but ompfront cannot apply it, so its other answers for the file leave it out."},
-		{Code: "variant-never-wins", Run: checkBeatenVariants,
-			Summary: "another variant goes first whenever this one matches",
-			Doc: "Variants are tried by score and not in the order written, and a selector that is a strict subset of " +
-				"another scores 0. `ompfront resolve --explain` shows the scores. It is only a note if the constructs " +
-				"around the directive decide it, and there is none if a constant condition does."},
-		{Code: "selector-never-matches", Run: checkImpossibleSelectors,
-			Summary: "no context can match this selector",
-			Doc: "All the properties of a selector must hold at once, so arch(x86_64, nvptx64) matches nothing: write a " +
-				"when clause for each. The construct set sees only the constructs around the directive in its own " +
-				"function, from the nearest target on; a construct that is missing there gets a note."},
-		{Code: "unknown-property", Run: checkPropertyNames,
-			Summary: "a kind, arch, vendor or extension is not one that compilers know",
-			Doc: "GCC never matches such a selector, and Clang drops the name and matches the rest. The vendor is that " +
-				"of the compiler, not of the hardware. A name in one of the project's target files counts as known."},
-		{Code: "compiler-rejects", Run: checkCompilerRejects,
-			Summary: "the compiler given with --compiler rejects this metadirective",
-			Doc:     "The metadirective conforms, but that compiler does not build it. `ompfront lower` turns it into plain OpenMP."},
-		{Code: "compiler-differs", Run: checkCompilerChoices,
-			Summary: "the compiler given with --compiler runs another variant than the specification demands",
-			Doc:     "The program builds in silence and runs the wrong variant. `ompfront lower` turns it into plain OpenMP."},
-	}
+var selectorRules = []Rule{
+	{Code: "selector-restriction", Severity: source.Error, Run: checkSelectors,
+		Summary: "a context selector breaks a restriction",
+		Doc: "A score is a constant integer, zero or more. kind(any) stands alone in its set. A device number is at " +
+			"least -1. The simd trait has no properties in a when clause, and no place in begin declare variant."},
+	{Code: "variant-restriction", Severity: source.Error, Run: checkFunctionVariants,
+		Summary: "a declare variant directive breaks a restriction",
+		Doc: "adjust_args and append_args need dispatch in the construct set. A function is not its own variant, and " +
+			"one that is a variant in several directives has the same construct set in each."},
+	{Code: "declarative-variant", Run: checkDeclarativeVariants,
+		Summary: "a metadirective's declarative variant is not chosen from the source alone",
+		Doc: "A declaration cannot depend on a run-time test, so that is an error. One that depends on the device or " +
+			"the compiler is legal, but ompfront cannot apply it, so its other answers for the file leave it out."},
+	{Code: "variant-never-wins", Run: checkBeatenVariants,
+		Summary: "another variant goes first whenever this one matches",
+		Doc: "Variants are tried by score and not in the order written, and a selector that is a strict subset of " +
+			"another scores 0. `ompfront resolve --explain` shows the scores. It is only a note if the constructs " +
+			"around the directive decide it, and there is none if a constant condition does."},
+	{Code: "selector-never-matches", Run: checkImpossibleSelectors,
+		Summary: "no context can match this selector",
+		Doc: "All the properties of a selector must hold at once, so arch(x86_64, nvptx64) matches nothing: write a " +
+			"when clause for each. The construct set sees only the constructs around the directive in its own " +
+			"function, from the nearest target on; a construct that is missing there gets a note."},
+	{Code: "unknown-property", Run: checkPropertyNames,
+		Summary: "a kind, arch, vendor or extension is not one that compilers know",
+		Doc: "GCC never matches such a selector, and Clang drops the name and matches the rest. The vendor is that " +
+			"of the compiler, not of the hardware. A name in one of the project's target files counts as known."},
+	{Code: "compiler-rejects", Run: checkCompilerRejects,
+		Summary: "the compiler given with --compiler rejects this metadirective",
+		Doc:     "The metadirective conforms, but that compiler does not build it. `ompfront lower` turns it into plain OpenMP."},
+	{Code: "compiler-differs", Run: checkCompilerChoices,
+		Summary: "the compiler given with --compiler runs another variant than the specification demands",
+		Doc:     "The program builds in silence and runs the wrong variant. `ompfront lower` turns it into plain OpenMP."},
 }
 
 // selectorUse is a context selector with the clause and the directive that hold it.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -186,7 +187,9 @@ func whyImpossible(p *Pass, use selectorUse, set *ast.TraitSet) string {
 		if isWhen && set.Kind == directives.SetDevice && use.region.Func() == nil {
 			return "" // Outside a procedure, the traits of all devices are active.
 		}
-		return knownTargetsOf(p).clash(set)
+		if len(set.Traits) > 1 || len(set.Traits) == 1 && len(set.Traits[0].Properties) > 1 {
+			return knownTargetsOf(p).clash(set)
+		}
 	}
 	return ""
 }
@@ -244,9 +247,12 @@ const otherArchs = "arm armeb aarch64_be aarch64_32 ppc ppcle ppc64 ia32 i386 i4
 func checkPropertyNames(p *Pass) {
 	for _, use := range selectorUses(p) {
 		for _, t := range traitsIn(use.Selector) {
-			known := knownNames(p, t.Kind)
 			for _, property := range propertiesOf(t) {
-				if known == nil || slices.Contains(known, property.Name) {
+				if isUsualName(t.Kind, property.Name) {
+					continue
+				}
+				known := knownNames(p, t.Kind)
+				if slices.Contains(known, property.Name) {
 					continue
 				}
 				advice := adviceOnName(p, t.Kind, property.Name, known)
@@ -259,6 +265,24 @@ func checkPropertyNames(p *Pass) {
 		}
 	}
 }
+
+// isUsualName reports whether a property is known without a look at the project's targets.
+func isUsualName(trait directives.Trait, name string) bool {
+	if trait == directives.TraitArch {
+		return slices.Contains(usualArchs(), name)
+	}
+	standard := selector.StandardNames(trait)
+	return standard == nil || slices.Contains(standard, name)
+}
+
+var usualArchs = sync.OnceValue(func() []string {
+	archs := strings.Fields(otherArchs)
+	for _, t := range new(resolve.Catalog).Targets() {
+		archs = append(archs, t.Arch...)
+	}
+	slices.Sort(archs)
+	return slices.Compact(archs)
+})
 
 // namesByTrait holds the known properties of each trait that has a list of them.
 type namesByTrait map[directives.Trait][]string

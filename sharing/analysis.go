@@ -14,8 +14,8 @@ type Analysis struct {
 	file         *ast.File
 	fortran      bool
 	uses         map[*host.Stmt][]host.Use
-	constructs   map[*ast.Directive]*construct
-	environments map[placement]*Environment
+	constructs   table[*ast.Directive, *construct]
+	environments table[placement, *Environment]
 	declared     *declarations
 }
 
@@ -26,13 +26,7 @@ type placement struct {
 
 // New returns an analysis of a file.
 func New(file *ast.File) *Analysis {
-	return &Analysis{
-		file:         file,
-		fortran:      file.Source.Lang().IsFortran(),
-		uses:         map[*host.Stmt][]host.Use{},
-		constructs:   map[*ast.Directive]*construct{},
-		environments: map[placement]*Environment{},
-	}
+	return &Analysis{file: file, fortran: file.Source.Lang().IsFortran()}
 }
 
 // Region returns the data environment of a region in its first context. For a metadirective, it is that of the
@@ -53,7 +47,7 @@ func (a *Analysis) Variant(r *ast.Region, d *ast.Directive, context ast.Context)
 		return &Environment{}
 	}
 	key := placement{d, context}
-	env := a.environments[key]
+	env := a.environments.get(key)
 	if env == nil {
 		c := a.construct(r, d)
 		env = c.collect(context.Cond)
@@ -63,7 +57,7 @@ func (a *Analysis) Variant(r *ast.Region, d *ast.Directive, context ast.Context)
 				v.Doubt = UnseenMacro
 			}
 		}
-		a.environments[key] = env
+		a.environments.set(key, env)
 	}
 	return env
 }
@@ -76,13 +70,13 @@ func mayDeclare(hidden host.Stmts, v *Variable) bool {
 
 // Uses is [host.Stmt.Uses], but reads each statement only once.
 func (a *Analysis) Uses(s *host.Stmt) []host.Use {
-	if a.file == nil {
-		return s.Uses()
+	if s.Kind == host.Directive || s.Head.Len() == 0 && s.Verbatim() {
+		return nil
 	}
 	uses, ok := a.uses[s]
 	if !ok {
-		if s.Kind != host.Directive {
-			uses = s.Uses()
+		if uses = s.Uses(); a.uses == nil {
+			a.uses = map[*host.Stmt][]host.Use{}
 		}
 		a.uses[s] = uses
 	}

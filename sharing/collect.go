@@ -15,7 +15,7 @@ type collector struct {
 	cond      *host.Cond
 	env       *Environment
 	variables map[identity]*Variable
-	copies    map[string][]privateCopy // by key, innermost last
+	copies    table[string, []privateCopy] // by key, innermost last
 }
 
 // identity tells variables apart. Names of the enclosing context need no declaration for that, unless qualified.
@@ -36,7 +36,7 @@ const anyName = "*"
 func (c *construct) collect(cond *host.Cond) *Environment {
 	k := collector{
 		construct: c, cond: cond, env: &Environment{},
-		variables: map[identity]*Variable{}, copies: map[string][]privateCopy{},
+		variables: map[identity]*Variable{},
 	}
 	for _, clause := range c.directive.Clauses {
 		if inside, sure := evaluatedInside(c.directive.Name, clause.Kind); inside {
@@ -45,7 +45,7 @@ func (c *construct) collect(cond *host.Cond) *Environment {
 	}
 	k.statements(c.region.Body)
 	for _, clause := range c.directive.Clauses {
-		for _, item := range listedBy(clause) {
+		for item := range listedBy(clause) {
 			if !item.Common {
 				k.variable(item.Name, c.region.Stmt.Scope.Lookup(c.key(item.Name), item.NameSpan.Start))
 			}
@@ -129,7 +129,7 @@ func (k *collector) clauses(r *ast.Region, d *ast.Directive) {
 	for _, clause := range d.Clauses {
 		k.expressions(r.Stmt, clause, sure)
 		access, counts := host.Escape, slices.Contains(referring, clause.Kind)
-		if listing, ok := listings[clause.Kind]; ok {
+		if listing := listings[clause.Kind]; listing.attribute != Unknown {
 			access, counts = listing.original, true
 		}
 		if clause.Kind == directives.ClauseAllocate {
@@ -145,9 +145,9 @@ func (k *collector) clauses(r *ast.Region, d *ast.Directive) {
 	// A counter that is predetermined lastprivate is written as if a clause listed it.
 	if nested := k.Analysis.construct(r, d); nested.counterAttribute() == Lastprivate {
 		for _, loop := range nested.loops {
-			token := loop.Loop().Var
+			token := loop.counter
 			decl := loop.Scope.Lookup(token.Text, token.Span.Start)
-			if token.Text != "" && nested.listed[k.key(token.Text)] == nil && !declaredIn(decl, nested.body) {
+			if token.Text != "" && nested.listed.get(k.key(token.Text)) == nil && !declaredIn(decl, nested.body) {
 				counts := sure && d.Name.Is(directives.Simd) && !nested.opaque && !k.fortran
 				use := host.Use{Name: token.Text, Span: token.Span, Decl: decl, Access: host.Write, Unsure: !counts}
 				k.add(Use{Use: use, Stmt: r.Stmt})
@@ -221,14 +221,14 @@ func (k *collector) expression(s *host.Stmt, clause *ast.Clause, e *ast.Expr, su
 }
 
 func (k *collector) privatize(nested *construct, sure bool) {
-	push := func(key string, sure bool) { k.copies[key] = append(k.copies[key], privateCopy{nested, sure}) }
-	for key, clauses := range nested.listed {
-		if slices.ContainsFunc(clauses, func(c *ast.Clause) bool { return listings[c.Kind].attribute.IsPrivate() }) {
-			push(key, sure)
+	push := func(key string, sure bool) { k.copies.set(key, append(k.copies.get(key), privateCopy{nested, sure})) }
+	for _, listed := range nested.listed.entries {
+		if slices.ContainsFunc(listed.value, func(c *ast.Clause) bool { return listings[c.Kind].attribute.IsPrivate() }) {
+			push(listed.key, sure)
 		}
 	}
-	for key, counter := range nested.counters {
-		push(key, sure && counter.sure)
+	for _, counter := range nested.counters.entries {
+		push(counter.key, sure && counter.value.sure)
 	}
 	for key := range nested.sequentialCounters() {
 		push(key, sure)
@@ -240,10 +240,10 @@ func (k *collector) privatize(nested *construct, sure bool) {
 
 // copied reports whether a use may be, and surely is, one of a nested construct's copy.
 func (k *collector) copied(key string, use Use) (maybe, surely bool) {
-	copies := k.copies[key]
+	copies := k.copies.get(key)
 	for len(copies) > 0 && copies[len(copies)-1].body.End <= use.Stmt.Span.Start {
 		copies = copies[:len(copies)-1]
-		k.copies[key] = copies
+		k.copies.set(key, copies)
 	}
 	var covered *host.Cond
 	for _, c := range slices.Backward(copies) {
@@ -269,7 +269,7 @@ func (k *collector) add(use Use) {
 	if !k.mayBeVariable(use.Use) {
 		return
 	}
-	if len(k.copies) > 0 {
+	if len(k.copies.entries) > 0 {
 		own, block := k.keysOf(use.Name, use.Decl)
 		for _, key := range [...]string{own, block, anyName} {
 			maybe, surely := k.copied(key, use)

@@ -1,6 +1,7 @@
 package sharing
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/ompfront/ompfront/ast"
@@ -10,7 +11,7 @@ import (
 )
 
 // listings has what each clause makes of the variables that it lists.
-var listings = map[directives.ClauseKind]struct {
+var listings = [256]struct {
 	attribute Attribute
 	original  host.Access // what the clause does to the variable of the enclosing context
 }{
@@ -39,18 +40,23 @@ type construct struct {
 	directive *ast.Directive
 	body      source.Span
 	opaque    bool                     // it may have clauses that are not seen
-	listed    map[string][]*ast.Clause // by the key of each variable and common block
+	listed    table[string, []*ast.Clause] // by the key of each variable and common block
 	defaults  []*ast.Clause            // default and defaultmap
-	counters  map[string]counter       // by key
-	loops     []*host.Stmt             // the affected loops
+	counters  table[string, counter] // by key
+	loops     []affectedLoop
 	// sequential holds the counters of the Fortran loops that no directive affects. It is nil until needed.
 	sequential map[string]bool
 }
 
 // counter is the variable of an affected loop.
 type counter struct {
-	token source.Token
+	exists bool
 	sure  bool // false if the loop is affected only for some values of an unknown collapse argument
+}
+
+type affectedLoop struct {
+	*host.Stmt
+	counter source.Token
 }
 
 func governs(d *ast.Directive) bool {
@@ -67,44 +73,42 @@ func ownsData(leaf directives.Kind) bool {
 }
 
 func (a *Analysis) construct(r *ast.Region, d *ast.Directive) *construct {
-	if c := a.constructs[d]; c != nil && c.region == r {
+	if c := a.constructs.get(d); c != nil && c.region == r {
 		return c
 	}
-	c := &construct{
-		Analysis: a, region: r, directive: d, body: r.Body.Span(), opaque: d.Broken || d.HasOpaque(),
-		listed: map[string][]*ast.Clause{},
-	}
+	c := &construct{Analysis: a, region: r, directive: d, body: r.Body.Span(), opaque: d.Broken || d.HasOpaque()}
 	for _, clause := range d.Clauses {
 		if clause.Kind == directives.ClauseDefault || clause.Kind == directives.ClauseDefaultmap {
 			c.defaults = append(c.defaults, clause)
 		}
-		for _, item := range listedBy(clause) {
+		for item := range listedBy(clause) {
 			key := a.itemKey(item)
-			if known := c.listed[key]; len(known) == 0 || known[len(known)-1] != clause {
-				c.listed[key] = append(known, clause)
+			if known := c.listed.get(key); len(known) == 0 || known[len(known)-1] != clause {
+				c.listed.set(key, append(known, clause))
 			}
 		}
 	}
 	c.findCounters()
-	a.constructs[d] = c
+	a.constructs.set(d, c)
 	return c
 }
 
-// listedBy returns the items to which a clause gives an attribute.
-func listedBy(clause *ast.Clause) (items []*ast.Item) {
-	if _, ok := listings[clause.Kind]; !ok {
-		return nil
-	}
-	for _, arg := range clause.Args {
-		item, _ := arg.(*ast.Item)
-		if allocator, ok := arg.(*ast.Allocator); ok {
-			item = allocator.Handle
+// listedBy yields the items to which a clause gives an attribute.
+func listedBy(clause *ast.Clause) iter.Seq[*ast.Item] {
+	return func(yield func(*ast.Item) bool) {
+		if listings[clause.Kind].attribute == Unknown {
+			return
 		}
-		if item != nil && item.Name != "" {
-			items = append(items, item)
+		for _, arg := range clause.Args {
+			item, _ := arg.(*ast.Item)
+			if allocator, ok := arg.(*ast.Allocator); ok {
+				item = allocator.Handle
+			}
+			if item != nil && item.Name != "" && !yield(item) {
+				return
+			}
 		}
 	}
-	return items
 }
 
 // deepestNest bounds the search for loops that an unknown collapse argument may reach.
@@ -115,11 +119,11 @@ func (c *construct) findCounters() {
 	if depth == 0 {
 		return
 	}
-	c.counters = map[string]counter{}
 	add := func(loop *host.Stmt, sure bool) {
-		c.loops = append(c.loops, loop)
-		if token := loop.Loop().Var; token.Text != "" {
-			c.counters[c.key(token.Text)] = counter{token, sure || c.counters[c.key(token.Text)].sure}
+		token := loop.Loop().Var
+		if c.loops = append(c.loops, affectedLoop{loop, token}); token.Text != "" {
+			key := c.key(token.Text)
+			c.counters.set(key, counter{true, sure || c.counters.get(key).sure})
 		}
 	}
 	reach := depth
@@ -130,7 +134,7 @@ func (c *construct) findCounters() {
 		add(loop, i < depth)
 	}
 	for _, s := range c.region.Body { // the loops of other #if arms, and those of a Fortran loop sequence
-		if s.IsLoop() && (len(c.loops) == 0 || s != c.loops[0]) {
+		if s.IsLoop() && (len(c.loops) == 0 || s != c.loops[0].Stmt) {
 			add(s, true)
 		}
 	}
@@ -169,7 +173,7 @@ func (c *construct) sequentialCounters() map[string]bool {
 				skipTo = nested.body.End
 			}
 			for _, loop := range nested.loops {
-				affected[loop] = true
+				affected[loop.Stmt] = true
 			}
 		} else if s.Kind == host.For && !affected[s] {
 			c.sequential[c.key(s.Loop().Var.Text)] = true
@@ -185,8 +189,8 @@ func (c *construct) clausesOf(v *Variable) []*ast.Clause {
 		return nil
 	}
 	own, block := c.keysOf(v.Name, v.Decl)
-	if len(c.listed[block]) == 0 {
-		return c.listed[own]
+	if block == "" {
+		return c.listed.get(own)
 	}
-	return slices.Concat(c.listed[own], c.listed[block])
+	return slices.Concat(c.listed.get(own), c.listed.get(block))
 }

@@ -104,7 +104,7 @@ func (c *construct) predetermined(v *Variable) (Status, bool) {
 	if local {
 		return is(Shared, "it is a static variable declared inside the construct")
 	}
-	if counter, ok := c.counters[key]; ok {
+	if counter := c.counters.get(key); counter.exists {
 		status, _ := is(c.counterAttribute(), "it is the counter of an affected loop")
 		if !counter.sure {
 			status.Doubt = UnseenMacro

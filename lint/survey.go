@@ -1,0 +1,187 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
+)
+
+// survey is what one quick walk shows of a site's statements. Most constructs assign only to array elements and
+// their own variables, and have no jump. The survey tells so from the text of C, without making tokens, and the
+// rules then pass such a construct by.
+type survey struct {
+	jumps  bool       // it holds a jump or a label
+	throws bool       // it holds a throw statement, or one that a macro helped to make
+	starts nameFilter // the names that its simple statements start with
+
+	written      []written // the variables from outside that it may assign to, apart from their elements
+	writesOthers bool      // there may be more of them
+	// elements holds the statements that may race, and start with an element or grow a container from outside.
+	elements []*host.Stmt
+}
+
+type written struct {
+	*host.Decl
+	racing bool // not only where a nested construct, such as critical, keeps threads apart
+	sets bool // not only by "+="
+}
+
+// nameFilter is a set of names that may seem to hold others too. Letter case does not count.
+type nameFilter [4]uint32
+
+func (f *nameFilter) add(name string) { f[len(name)%len(f)] |= 1 << (name[0] % 32) }
+
+func (f *nameFilter) mayHave(name string) bool {
+	return name != "" && f[len(name)%len(f)]&(1<<(name[0]%32)) != 0
+}
+
+func surveyOf(p *Pass, site Site) *survey {
+	facts := p.factsOf(site)
+	switch {
+	case facts.survey != nil:
+	case facts.height > tallestStudied:
+		const all = 1<<32 - 1
+		facts.survey = &survey{jumps: true, throws: true, starts: nameFilter{all, all, all, all}, writesOthers: true}
+	default:
+		facts.survey = &survey{}
+		body := site.Region.Body.Span()
+		w := surveyor{
+			survey: facts.survey, study: studyOf(p), body: body, text: p.File.Source.Text()[:body.End],
+			plus: doubled{sign: '+'}, minus: doubled{sign: '-'},
+		}
+		w.walk(site.Region.Body)
+	}
+	return facts.survey
+}
+
+type surveyor struct {
+	*survey
+	study       *study
+	body        source.Span
+	text        string // of the file, up to the body's end
+	plus, minus doubled
+	calmTo      source.Pos // where the nested construct ends whose statements do not race
+	divided     *host.Stmt // the next loop whose counter a nested construct makes private
+}
+
+func (w *surveyor) walk(list host.Stmts) {
+	for _, stmt := range list {
+		switch stmt.Kind {
+		case host.Block, host.If:
+		case host.Directive:
+			w.directive(stmt)
+		case host.Simple:
+			w.simple(stmt)
+			w.writes(stmt)
+		default:
+			w.jumps = w.jumps || isJump(stmt) || stmt.Kind == host.Label
+			w.throws = w.throws || stmt.Kind == host.Throw
+			w.writes(stmt)
+		}
+		if len(stmt.Body) > 0 {
+			w.walk(stmt.Body)
+		}
+	}
+}
+
+func (w *surveyor) directive(stmt *host.Stmt) {
+	r := w.study.File.RegionOf(stmt)
+	d := r.Directive
+	for _, c := range d.Clauses {
+		switch c.Kind {
+		case directives.ClauseReduction, directives.ClauseInReduction, directives.ClauseInduction, directives.ClauseLastprivate,
+			directives.ClauseLinear, directives.ClauseDetach, directives.ClauseWhen:
+			w.writesOthers = true
+		}
+	}
+	switch {
+	case len(r.Body) == 0, stmt.Span.Start < w.calmTo:
+	case !within(r, standing{}).racing():
+		w.calmTo = r.Body.Span().End
+	case d.Category() == directives.Looping && r.Body[0].Kind == host.For && r.Body[0].Cond == stmt.Cond:
+		w.divided = r.Body[0]
+	}
+}
+
+func (w *surveyor) simple(stmt *host.Stmt) {
+	head := w.head(stmt)
+	name, rest := cutName(head)
+	if name == "" {
+		if stepped, _ := cutName(strings.TrimLeft(head, "+-")); stepped != "" {
+			w.starts.add(stepped)
+		}
+		return
+	}
+	w.starts.add(name)
+	if strings.HasPrefix(rest, "(") && stmt.Scope.File.HasMacro(name) {
+		w.writesIn(stmt)
+	}
+	if rest == "" || stmt.Span.Start < w.calmTo {
+		return
+	}
+	lang := w.study.lang
+	if rest[0] == '[' || rest[0] == '.' && lang == source.CPP && startsGrowth(rest) || lang.IsFortran() && strings.HasPrefix(strings.TrimLeft(rest, " "), "(") {
+		if d := stmt.Scope.Lookup(name, stmt.Head.Start); d != nil && d.IsVariable() && !w.body.Contains(d.Span) {
+			w.elements = append(w.elements, stmt)
+		}
+	}
+}
+
+func (w *surveyor) head(stmt *host.Stmt) string { return w.study.File.Source.Slice(stmt.Head) }
+
+// writes notes the variables from outside that a statement's head increments or assigns to.
+func (w *surveyor) writes(stmt *host.Stmt) {
+	hasText := stmt.Verbatim() && !w.study.lang.IsFortran()
+	w.throws = w.throws || !hasText
+	if w.writesOthers {
+		return
+	}
+	if !hasText || stmt.Kind == host.Opaque {
+		w.writesIn(stmt)
+		return
+	}
+	start, end := int(stmt.Head.Start), int(stmt.Head.End)
+	note := func(name string, at int) { 
+		if d := stmt.Scope.Lookup(name, source.Pos(start+at)); w.isOuter(d) {
+			w.note(stmt, d, !strings.HasPrefix(strings.TrimLeft(w.text[start+at+len(name):], " "), "+="))
+		}
+	}
+	if stmt.Kind != host.Declaration { // where "=" initializes
+		stores(w.head(stmt), note)
+	}
+	if w.plus.within(w.text, start, end) {
+		steps(w.head(stmt), '+', note)
+	}
+	if w.minus.within(w.text, start, end) {
+		steps(w.head(stmt), '-', note)
+	}
+}
+
+// writesIn is the slow way, for a statement whose text may not show what it does.
+func (w *surveyor) writesIn(stmt *host.Stmt) {
+	for _, use := range w.study.Uses(stmt) {
+		if use.Access&host.Write != 0 && (!use.Part || use.Op != "") && w.isOuter(use.Decl) {
+			w.note(stmt, use.Decl, use.Op != "+")
+		}
+	}
+}
+
+func (w *surveyor) isOuter(d *host.Decl) bool {
+	return d != nil && (!w.body.Contains(d.Span) || d.Has(host.Static|host.Implicit))
+}
+
+func (w *surveyor) note(stmt *host.Stmt, d *host.Decl, sets bool) {
+	const most = 16
+	racing := stmt.Span.Start >= w.calmTo && stmt != w.divided
+	switch i := slices.IndexFunc(w.written, func(known written) bool { return known.Decl == d }); {
+	case i >= 0:
+		w.written[i] = written{d, w.written[i].racing || racing, w.written[i].sets || sets}
+	case len(w.written) == most:
+		w.writesOthers = true
+	default:
+		w.written = append(w.written, written{d, racing, sets})
+	}
+}
