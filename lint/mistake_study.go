@@ -37,9 +37,10 @@ func studyOf(p *Pass) *study {
 // studied yields the sites with a statement that have one of the kinds as a leaf, or all of them.
 func studied(p *Pass, kinds ...directives.Kind) iter.Seq2[*study, Site] {
 	return func(yield func(*study, Site) bool) {
-		wanted := p.wanted(kinds)
-		for i := p.nextSite(0, wanted); i < len(p.sites); i = p.nextSite(i+1, wanted) {
-			if facts := p.sites[i].facts; facts.construct && facts.height <= tallestStudied && !yield(studyOf(p), p.sites[i]) {
+		sites, wanted := p.sitesWith(kinds)
+		for i := range sites {
+			facts := sites[i].facts
+			if p.stopsAt(i) || facts.construct && facts.leaves.meets(wanted) && facts.height <= tallestStudied && !yield(studyOf(p), sites[i]) {
 				return
 			}
 		}

@@ -52,9 +52,11 @@ func (p *Pass) Sites(kinds ...directives.Kind) iter.Seq[Site] {
 }
 
 func (p *Pass) yieldSites(kinds []directives.Kind, yield func(Site) bool) {
-	wanted := p.wanted(kinds)
-	for i := p.nextSite(0, wanted); i < len(p.sites) && yield(p.sites[i]); {
-		i = p.nextSite(i+1, wanted)
+	sites, wanted := p.sitesWith(kinds)
+	for i := range sites {
+		if s := &sites[i]; p.stopsAt(i) || s.facts.leaves.meets(wanted) && !yield(*s) {
+			return
+		}
 	}
 }
 

@@ -113,20 +113,24 @@ func eachSite(check func(*Pass, Site), kinds ...omp.Kind) func(*Pass) {
 	return func(p *Pass) { checkSites(p, check, kinds...) }
 }
 
-// checkSites is a function of its own because the same loop in a closure allocates.
 func checkSites(p *Pass, check func(*Pass, Site), kinds ...omp.Kind) {
-	for s := range p.Sites(kinds...) {
-		check(p, s)
+	sites, wanted := p.sitesWith(kinds)
+	for i := 0; i < len(sites) && !p.stopsAt(i); i++ {
+		if sites[i].facts.leaves.meets(wanted) {
+			check(p, sites[i])
+		}
 	}
 }
 
 // eachClause makes a rule of a check of one clause.
 func eachClause(check func(*Pass, Site, *ast.Clause)) func(*Pass) {
-	return eachSite(func(p *Pass, s Site) {
-		for _, c := range s.Directive.Clauses {
-			check(p, s, c)
+	return func(p *Pass) {
+		for i := 0; i < len(p.sites) && !p.stopsAt(i); i++ {
+			for _, c := range p.sites[i].Directive.Clauses {
+				check(p, p.sites[i], c)
+			}
 		}
-	})
+	}
 }
 
 // breach is a finding before it is reported. The zero value is none.

@@ -31,26 +31,21 @@ func kindsOf(kinds []directives.Kind) (set kindSet) {
 
 func (set kindSet) meets(other kindSet) bool { return set[0]&other[0]|set[1]&other[1] != 0 }
 
-// wanted returns the kinds as a set; none stand for all.
-func (p *Pass) wanted(kinds []directives.Kind) kindSet {
-	if len(kinds) == 0 {
-		return p.kinds
+// sitesWith returns the kinds as a set, where none stand for all, and the sites unless none has one of them.
+func (p *Pass) sitesWith(kinds []directives.Kind) (sites []Site, wanted kindSet) {
+	if wanted = p.kinds; len(kinds) > 0 {
+		wanted = kindsOf(kinds)
 	}
-	return kindsOf(kinds)
+	if !p.kinds.meets(wanted) {
+		return nil, wanted
+	}
+	return p.sites, wanted
 }
 
-// nextSite returns the index of the first site from i on with a wanted leaf, or the number of sites.
-func (p *Pass) nextSite(i int, wanted kindSet) int {
+// stopsAt looks now and then, by the number of a site, whether the check is cancelled.
+func (p *Pass) stopsAt(i int) bool {
 	const sitesPerPoll = 64
-	for ; i < len(p.sites) && p.kinds.meets(wanted); i++ {
-		if i%sitesPerPoll == sitesPerPoll-1 && p.ctx.Err() != nil {
-			break
-		}
-		if p.sites[i].facts.leaves.meets(wanted) {
-			return i
-		}
-	}
-	return len(p.sites)
+	return uint(i+1)%sitesPerPoll == 0 && p.ctx.Err() != nil
 }
 
 func newPass(ctx context.Context, f *ast.File, opts Options) *Pass {

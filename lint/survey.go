@@ -26,7 +26,7 @@ type survey struct {
 type written struct {
 	*host.Decl
 	racing bool // not only where a nested construct, such as critical, keeps threads apart
-	sets bool // not only by "+="
+	sets   bool // not only by "+="
 }
 
 // nameFilter is a set of names that may seem to hold others too. Letter case does not count.
@@ -65,6 +65,7 @@ type surveyor struct {
 	plus, minus doubled
 	calmTo      source.Pos // where the nested construct ends whose statements do not race
 	divided     *host.Stmt // the next loop whose counter a nested construct makes private
+	own [64]*host.Decl // some of the body's own variables, by a hash of the name
 }
 
 func (w *surveyor) walk(list host.Stmts) {
@@ -74,7 +75,12 @@ func (w *surveyor) walk(list host.Stmts) {
 		case host.Directive:
 			w.directive(stmt)
 		case host.Simple:
-			w.simple(stmt)
+			w.simple(stmt, w.head(stmt))
+			w.writes(stmt)
+		case host.Declaration:
+			if len(stmt.Decls) > 0 && stmt.Decls[0].Has(host.Static) {
+				clear(w.own[:]) // it may hide one
+			}
 			w.writes(stmt)
 		default:
 			w.jumps = w.jumps || isJump(stmt) || stmt.Kind == host.Label
@@ -106,8 +112,7 @@ func (w *surveyor) directive(stmt *host.Stmt) {
 	}
 }
 
-func (w *surveyor) simple(stmt *host.Stmt) {
-	head := w.head(stmt)
+func (w *surveyor) simple(stmt *host.Stmt, head string) {
 	name, rest := cutName(head)
 	if name == "" {
 		if stepped, _ := cutName(strings.TrimLeft(head, "+-")); stepped != "" {
@@ -124,7 +129,7 @@ func (w *surveyor) simple(stmt *host.Stmt) {
 	}
 	lang := w.study.lang
 	if rest[0] == '[' || rest[0] == '.' && lang == source.CPP && startsGrowth(rest) || lang.IsFortran() && strings.HasPrefix(strings.TrimLeft(rest, " "), "(") {
-		if d := stmt.Scope.Lookup(name, stmt.Head.Start); d != nil && d.IsVariable() && !w.body.Contains(d.Span) {
+		if d := w.outer(stmt, name, stmt.Head.Start); d != nil && d.IsVariable() && !w.body.Contains(d.Span) {
 			w.elements = append(w.elements, stmt)
 		}
 	}
@@ -144,19 +149,24 @@ func (w *surveyor) writes(stmt *host.Stmt) {
 		return
 	}
 	start, end := int(stmt.Head.Start), int(stmt.Head.End)
-	note := func(name string, at int) { 
-		if d := stmt.Scope.Lookup(name, source.Pos(start+at)); w.isOuter(d) {
-			w.note(stmt, d, !strings.HasPrefix(strings.TrimLeft(w.text[start+at+len(name):], " "), "+="))
+	plus, minus := w.plus.within(w.text, start, end), w.minus.within(w.text, start, end)
+	if stmt.Kind == host.Declaration && !plus && !minus {
+		return
+	}
+	head := w.head(stmt)
+	note := func(name string, at int) {
+		if d := w.outer(stmt, name, source.Pos(start+at)); d != nil {
+			w.note(stmt, d, !strings.HasPrefix(strings.TrimLeft(head[at+len(name):], " "), "+="))
 		}
 	}
 	if stmt.Kind != host.Declaration { // where "=" initializes
-		stores(w.head(stmt), note)
+		stores(head, note)
 	}
-	if w.plus.within(w.text, start, end) {
-		steps(w.head(stmt), '+', note)
+	if plus {
+		steps(head, '+', note)
 	}
-	if w.minus.within(w.text, start, end) {
-		steps(w.head(stmt), '-', note)
+	if minus {
+		steps(head, '-', note)
 	}
 }
 
@@ -167,6 +177,23 @@ func (w *surveyor) writesIn(stmt *host.Stmt) {
 			w.note(stmt, use.Decl, use.Op != "+")
 		}
 	}
+}
+
+// outer returns the declaration of a name if the variable is from outside, and otherwise nil.
+func (w *surveyor) outer(stmt *host.Stmt, name string, at source.Pos) *host.Decl {
+	n := uint(len(name))
+	seen := &w.own[(uint(name[n-1])+5*uint(name[n/2])+11*n)%uint(len(w.own))]
+	if d := *seen; d != nil && at < d.Scope.Stmt.Span.End && d.Name == name {
+		return nil
+	}
+	d := stmt.Scope.Lookup(name, at)
+	if w.isOuter(d) {
+		return d
+	}
+	if d != nil && d.Scope.Stmt != nil {
+		*seen = d
+	}
+	return nil
 }
 
 func (w *surveyor) isOuter(d *host.Decl) bool {

@@ -39,10 +39,10 @@ type construct struct {
 	region    *ast.Region
 	directive *ast.Directive
 	body      source.Span
-	opaque    bool                     // it may have clauses that are not seen
+	opaque    bool                         // it may have clauses that are not seen
 	listed    table[string, []*ast.Clause] // by the key of each variable and common block
-	defaults  []*ast.Clause            // default and defaultmap
-	counters  table[string, counter] // by key
+	defaults  []*ast.Clause                // default and defaultmap
+	counters  table[string, counter]       // by key
 	loops     []affectedLoop
 	// sequential holds the counters of the Fortran loops that no directive affects. It is nil until needed.
 	sequential map[string]bool
@@ -51,7 +51,7 @@ type construct struct {
 // counter is the variable of an affected loop.
 type counter struct {
 	exists bool
-	sure  bool // false if the loop is affected only for some values of an unknown collapse argument
+	sure   bool // false if the loop is affected only for some values of an unknown collapse argument
 }
 
 type affectedLoop struct {
