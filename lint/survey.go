@@ -63,9 +63,9 @@ type surveyor struct {
 	body        source.Span
 	text        string // of the file, up to the body's end
 	plus, minus doubled
-	calmTo      source.Pos // where the nested construct ends whose statements do not race
-	divided     *host.Stmt // the next loop whose counter a nested construct makes private
-	own [64]*host.Decl // some of the body's own variables, by a hash of the name
+	calmTo      source.Pos     // where the nested construct ends whose statements do not race
+	divided     *host.Stmt     // the next loop whose counter a nested construct makes private
+	own         [64]*host.Decl // some of the body's own variables, by a hash of the name
 }
 
 func (w *surveyor) walk(list host.Stmts) {
