@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/bitnames"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -41,6 +42,11 @@ const (
 	LeadingComma                       // parallel, private(x)
 	Pluses                             // Fortran's parallel+do
 )
+
+// String returns the names of the constants in the set, joined by "|".
+func (s Spelling) String() string {
+	return bitnames.String(s, "Underscores NoBlanks Attribute DeclAttribute NoCommas Semicolons LeadingComma Pluses")
+}
 
 // Clause returns the first clause of a kind, or nil.
 func (d *Directive) Clause(kind directives.ClauseKind) *Clause {

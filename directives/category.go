@@ -1,5 +1,9 @@
 package directives
 
+import (
+	"github.com/ompfront/ompfront/internal/bitnames"
+)
+
 // Category says what part a directive plays in a program. It is zero for a directive that is not known.
 type Category uint8
 
@@ -82,3 +86,10 @@ const (
 	Requirement     // is a clause of requires
 	Assumption      // is a clause of assume and assumes
 )
+
+// String returns the names of the constants in the set, joined by "|".
+func (p Property) String() string {
+	return bitnames.String(p, `Worksharing WorkDistribution TaskGenerating LoopTransforming DeviceAffecting
+		ContextMatching Cancellable DataSharing Privatizing Reducing DataMapping DataCopying
+		DataMotion EndClause MemoryOrder AtomicOperation Requirement Assumption`)
+}

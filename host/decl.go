@@ -1,6 +1,9 @@
 package host
 
-import "github.com/ompfront/ompfront/source"
+import (
+	"github.com/ompfront/ompfront/internal/bitnames"
+	"github.com/ompfront/ompfront/source"
+)
 
 // Decl is a declared name. In Fortran, all the statements about one name in a scope make one Decl, and a name
 // that is typed implicitly gets one at its first use.
@@ -76,6 +79,12 @@ const (
 	Cray   // a Cray pointer or its pointee
 	Target // Fortran's target attribute
 )
+
+// String returns the names of the constants in the set, joined by "|".
+func (a Attrs) String() string {
+	return bitnames.String(a, `Const Constexpr Static Extern ThreadLocal Volatile Pointer Reference Array Allocatable
+		AssumedSize IntentIn Optional ByValue Implicit Equivalence InNamelist Cray Target`)
+}
 
 // Has reports whether the declaration has any of the attributes.
 func (d *Decl) Has(attrs Attrs) bool { return d.Attrs&attrs != 0 }

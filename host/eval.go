@@ -46,7 +46,7 @@ func (s *Stmt) Eval(expr []source.Token) Value { return s.EvalWith(expr, nil) }
 func (s *Stmt) EvalWith(expr []source.Token, given func(name string) *big.Int) Value {
 	e := evaluator{given: given}
 	at := place{lang: guessLang(expr)}
-	if s.Lang() != 0 {
+	if s != nil && s.Lang() != 0 {
 		at = place{s.Scope, s.Span.End, s.Cond, s.Lang()}
 		if s.Head.Len() > 0 {
 			at.pos = s.Head.End

@@ -8,8 +8,6 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-//go:generate go tool stringer -type Kind -output kind_string.go
-
 // Kind says what sort of statement a [Stmt] is, and so what its Body holds.
 type Kind uint8
 

@@ -1,6 +1,9 @@
 package host
 
-import "github.com/ompfront/ompfront/source"
+import (
+	"github.com/ompfront/ompfront/internal/bitnames"
+	"github.com/ompfront/ompfront/source"
+)
 
 // Use is one appearance of a name in an expression. Keywords, type names, members after ".", "->" or "%",
 // labels and argument keywords are not uses.
@@ -30,6 +33,11 @@ const (
 	Called      // it is the name in a call
 	Unevaluated // only its type or shape is asked, as by sizeof, decltype or Fortran's kind and size
 )
+
+// String returns the names of the constants in the set, joined by "|".
+func (a Access) String() string {
+	return bitnames.String(a, "Read Write Escape Called Unevaluated")
+}
 
 // Call is a call of a named function.
 type Call struct {

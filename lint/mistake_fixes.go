@@ -32,7 +32,7 @@ func addingClause(p *Pass, r *ast.Region, text string) *source.Fix {
 	if !isEditable(r) {
 		return nil
 	}
-	clauses, err := rewrite.ParseClauses(r, text)
+	clauses, err := rewrite.ParseClauses(r.Directive, text)
 	if err != nil {
 		return nil
 	}
@@ -44,7 +44,7 @@ func relisting(p *Pass, site Site, clause *ast.Clause, item *ast.Item, text stri
 	if !isEditable(site.Region) {
 		return nil
 	}
-	with, err := rewrite.ParseClauses(site.Region, text)
+	with, err := rewrite.ParseClauses(site.Region.Directive, text)
 	if err != nil {
 		return nil
 	}

@@ -28,8 +28,9 @@ type Loader struct {
 	memory  sync.Pool // of cleared *cskim.Memory
 }
 
-// ParseFile reads and parses a file of the file system. The results are as for the function [ParseFile], except
-// that the tree is nil if the file cannot be read or ctx ends.
+// ParseFile reads and parses a file of the file system. The path is as [fs.ValidPath] demands: "src/a.c", not
+// "./src/a.c" or "/src/a.c". The results are as for the function [ParseFile], except that the tree is nil if the
+// file cannot be read or ctx ends.
 func (l *Loader) ParseFile(ctx context.Context, path string) (*ast.File, error) {
 	content, err := l.read(path)
 	if err != nil {
@@ -48,12 +49,12 @@ func (l *Loader) ParseSource(ctx context.Context, file *source.File, path string
 	return parseSource(ctx, file, path, opts, l.cache(), nil)
 }
 
-// Visit parses a file as [Loader.ParseSource] does, and lends the tree to visit, whose error it returns. Errors in
+// Borrow parses a file as [Loader.ParseSource] does, and lends the tree to visit, whose error it returns. Errors in
 // the file are in the tree's Diagnostics. If ctx ends, visit is not called.
 //
 // The memory of the tree's statements, declarations, scopes and tokens is used again once visit returns, which makes
 // going through many files much faster. Diagnostics, spans and strings may be kept; nodes must not be.
-func (l *Loader) Visit(ctx context.Context, file *source.File, path string, opts Options, visit func(*ast.File) error) error {
+func (l *Loader) Borrow(ctx context.Context, file *source.File, path string, opts Options, visit func(*ast.File) error) error {
 	memory, ok := l.memory.Get().(*cskim.Memory)
 	if !ok {
 		memory = new(cskim.Memory)

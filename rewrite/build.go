@@ -11,14 +11,11 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// ParseClauses reads clauses, such as "default(none) shared(a, b)", for a region's directive.
+// ParseClauses reads clauses, such as "default(none) shared(a, b)", for a directive or a variant of a metadirective.
 // No macro is expanded.
-func ParseClauses(r *ast.Region, text string) ([]*ast.Clause, error) {
-	if r.Directive == nil {
-		return nil, fmt.Errorf("in %q: the region has no directive", text)
-	}
-	name := (&ast.Directive{Name: r.Directive.Name, Args: r.Directive.Args}).String() + " "
-	file := source.NewFile("", name+text, cmp.Or(r.Directive.Lang, source.C))
+func ParseClauses(on *ast.Directive, text string) ([]*ast.Clause, error) {
+	name := (&ast.Directive{Name: on.Name, Args: on.Args}).String() + " "
+	file := source.NewFile("", name+text, cmp.Or(on.Lang, source.C))
 	tokens := scan.Tokens(nil, file.Text(), 0, file.Lang())
 	pragma := source.Pragma{Span: source.SpanOf(tokens), Written: tokens, Tokens: tokens, Preprocessed: true}
 	d, faults := syntax.Parse(file, &pragma, syntax.Options{})
@@ -28,8 +25,8 @@ func ParseClauses(r *ast.Region, text string) ([]*ast.Clause, error) {
 			return nil, fmt.Errorf("in %q: %s", text, fault.Message)
 		}
 	}
-	if len(d.Clauses) == 0 || d.Name != r.Directive.Name {
-		return nil, fmt.Errorf("in %q: want clauses of %s", text, r.Directive.Name)
+	if len(d.Clauses) == 0 || d.Name != on.Name {
+		return nil, fmt.Errorf("in %q: want clauses of %s", text, on.Name)
 	}
 	return d.Clauses, nil
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/ompfront/ompfront/source"
 )
 
-// AddClauses adds clauses at the end of a region's directive.
+// AddClauses adds clauses at the end of a region's directive. For a metadirective those are its own; to change a
+// variant, use [ReplaceClause] on one of the variant's clauses, or on the "when" that holds it.
 func AddClauses(r *ast.Region, clauses ...*ast.Clause) Edit {
 	return onDirective(r, func(p *planner, d *directiveEdits) error {
 		words, err := p.clauseWords(d.layout, clauses)

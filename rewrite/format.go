@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -27,6 +28,24 @@ const (
 	LowerCase
 	UpperCase
 )
+
+var caseNames = []string{KeepCase: "keep", LowerCase: "lower", UpperCase: "upper"}
+
+// String returns "keep", "lower" or "upper".
+func (c Case) String() string { return caseNames[min(c, UpperCase)] }
+
+// MarshalText returns what [Case.String] does.
+func (c Case) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// UnmarshalText reads "keep", "lower" or "upper".
+func (c *Case) UnmarshalText(text []byte) error {
+	i := slices.Index(caseNames, string(text))
+	if i < 0 {
+		return fmt.Errorf("unknown letter case %q: want keep, lower or upper", text)
+	}
+	*c = Case(i)
+	return nil
+}
 
 // Format returns the edits that give each directive canonical spacing and wrapping, in order; there are none if
 // the file has that already. It changes no word, and keeps indentation, comments and macros. It leaves alone a

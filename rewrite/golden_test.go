@@ -188,7 +188,7 @@ func editOf(f *ast.File, s *host.Stmt, verb, argument string) (rewrite.Edit, err
 	first, rest, _ := strings.Cut(argument, " ")
 	switch verb {
 	case "add":
-		clauses, err := rewrite.ParseClauses(r, argument)
+		clauses, err := rewrite.ParseClauses(r.Directive, argument)
 		return rewrite.AddClauses(r, clauses...), err
 	case "message":
 		text, err := strconv.Unquote(argument)
@@ -196,7 +196,7 @@ func editOf(f *ast.File, s *host.Stmt, verb, argument string) (rewrite.Edit, err
 	case "remove":
 		return rewrite.RemoveClause(r, r.Directive.Clause(directives.LookupClause(first))), nil
 	case "swap":
-		clauses, err := rewrite.ParseClauses(r, rest)
+		clauses, err := rewrite.ParseClauses(r.Directive, rest)
 		return rewrite.ReplaceClause(r, r.Directive.Clause(directives.LookupClause(first)), clauses...), err
 	case "replace":
 		return rewrite.Replace(r, directive(argument)), nil

@@ -7,3 +7,5 @@
 //
 // The package does not look at a file. Package resolve finds the context of each place in one.
 package selector
+
+//go:generate go tool stringer -type Mode,Stage -output names_string.go

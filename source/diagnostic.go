@@ -29,6 +29,20 @@ func (s Severity) String() string {
 	return fmt.Sprintf("severity(%d)", uint8(s))
 }
 
+// MarshalText returns what [Severity.String] does.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads "note", "warning" or "error".
+func (s *Severity) UnmarshalText(text []byte) error {
+	for known := Note; known <= Error; known++ {
+		if known.String() == string(text) {
+			*s = known
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown severity %q: want note, warning or error", text)
+}
+
 // Diagnostic is one finding about a place in a file.
 type Diagnostic struct {
 	File     *File

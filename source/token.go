@@ -1,5 +1,9 @@
 package source
 
+import (
+	"github.com/ompfront/ompfront/internal/bitnames"
+)
+
 // TokenKind says what sort of word or sign a [Token] is.
 type TokenKind uint8
 
@@ -21,6 +25,11 @@ const (
 	Spaced    TokenFlags = 1 << iota // blanks or a comment stand before it
 	FromMacro                        // a macro made it, and its span is that of the macro's use
 )
+
+// String returns the names of the constants in the set, joined by "|".
+func (f TokenFlags) String() string {
+	return bitnames.String(f, "Spaced FromMacro")
+}
 
 // Token is one word or sign of a directive or a statement.
 type Token struct {

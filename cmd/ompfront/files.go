@@ -153,7 +153,7 @@ func (a *app) process(ctx context.Context, in *inputs, r *reader, u *unit, j job
 		return j.work(u)
 	}
 	if j.forgets {
-		return u.loader.Visit(ctx, file, u.path, u.options, work)
+		return u.loader.Borrow(ctx, file, u.path, u.options, work)
 	}
 	f, err := u.loader.ParseSource(ctx, file, u.path, u.options)
 	if f == nil {

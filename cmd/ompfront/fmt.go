@@ -18,7 +18,11 @@ type fmtCmd struct {
 	Case  string `placeholder:"CASE" help:"The letter case of Fortran's sentinels and OpenMP keywords: keep (the default), lower or upper."`
 }
 
-var letterCases = map[string]rewrite.Case{"": rewrite.KeepCase, "keep": rewrite.KeepCase, "lower": rewrite.LowerCase, "upper": rewrite.UpperCase}
+// letterCase reads the name of a letter case, where "" is the default.
+func letterCase(name string) (c rewrite.Case, known bool) {
+	known = name == "" || c.UnmarshalText([]byte(name)) == nil
+	return c, known
+}
 
 func (c *fmtCmd) Run(a *app) error {
 	prints := c.printsSource() && !c.List
@@ -28,13 +32,14 @@ func (c *fmtCmd) Run(a *app) error {
 	if err := wantOneFile(c.Paths, "-w, -l or --diff"); prints && err != nil {
 		return err
 	}
-	if _, known := letterCases[c.Case]; !known {
+	if _, known := letterCase(c.Case); !known {
 		return fmt.Errorf("--case is %q, want keep, lower or upper", c.Case)
 	}
 	return a.eachFile(&c.inputFlags, job{work: func(u *unit) error {
 		a.showErrors(u, u.file.Diagnostics)
 		set := u.config.Fmt
-		opts := rewrite.FormatOptions{Width: cmp.Or(c.Width, set.Width), Case: letterCases[cmp.Or(c.Case, set.KeywordCase)]}
+		keywords, _ := letterCase(cmp.Or(c.Case, set.KeywordCase)) // the configuration has checked its own
+		opts := rewrite.FormatOptions{Width: cmp.Or(c.Width, set.Width), Case: keywords}
 		after, err := a.edited(u, rewrite.Format(u.file, opts))
 		switch {
 		case err != nil:

@@ -29,7 +29,7 @@ func main() {
 		if text, obstacle := clausesFor(r, analysis.Region(r)); obstacle != "" {
 			log.Printf("%s: left as it is: %s", file.Source.Position(r.Stmt.Span.Start), obstacle)
 		} else {
-			edits = append(edits, rewrite.AddClauses(r, must(rewrite.ParseClauses(r, text))...))
+			edits = append(edits, rewrite.AddClauses(r, must(rewrite.ParseClauses(r.Directive, text))...))
 		}
 	}
 	must(os.Stdout.Write(must(rewrite.Apply(file, edits))))

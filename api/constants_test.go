@@ -1,0 +1,38 @@
+package api
+
+import (
+	"fmt"
+	"go/constant"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// TestConstantsPrintByName keeps the numbers, which may change, out of what programs print. It also finds a
+// generated String method that is stale.
+func TestConstantsPrintByName(t *testing.T) {
+	typeOf := map[string]reflect.Type{}
+	for _, zero := range zeros() {
+		typeOf[reflect.TypeOf(zero).Elem().String()] = reflect.TypeOf(zero).Elem()
+	}
+	sets := strings.Fields("ast.Spelling directives.Property host.Access host.Attrs source.TokenFlags")
+	for _, p := range load(t, packages.NeedTypes, module+"/...") {
+		for _, name := range p.Types.Scope().Names() {
+			c, ok := p.Types.Scope().Lookup(name).(*types.Const)
+			if !ok || !c.Exported() {
+				continue
+			}
+			typeName := types.TypeString(types.Unalias(c.Type()), (*types.Package).Name)
+			number, _ := constant.Uint64Val(c.Val())
+			text := fmt.Sprint(reflect.ValueOf(number).Convert(typeOf[typeName]))
+			if text == fmt.Sprint(number) || strings.HasSuffix(text, fmt.Sprintf("(%d)", number)) ||
+				slices.Contains(sets, typeName) && text != name {
+				t.Errorf("%s.%s prints as %s", p.Name, name, text)
+			}
+		}
+	}
+}
