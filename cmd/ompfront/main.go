@@ -51,6 +51,9 @@ func commands(first string) []kong.Option {
 const grace = 200 * time.Millisecond
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		paceCollector(0)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	a := newApp(ctx, os.Stdin, os.Stdout, os.Stderr, os.Getenv)
 	context.AfterFunc(ctx, func() {
