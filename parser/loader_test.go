@@ -142,6 +142,15 @@ func stacked(n int) string {
 	return "void f(void) {\n" + strings.Repeat("#pragma omp task\n", n) + ";\n}\n"
 }
 
+// optional stacks directives that are each under their own #ifdef.
+func optional(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "#ifdef A%d\n#pragma omp parallel for\n#endif\n", i)
+	}
+	return "void f(int n) {\n" + text.String() + "for (int i = 0; i < n; i++);\n}\n"
+}
+
 func paired(n int) string {
 	return "subroutine f\n" + strings.Repeat("!$omp task\n", n) + "x = 1\n" + strings.Repeat("!$omp end task\n", n) + "end\n"
 }
@@ -166,7 +175,7 @@ func BenchmarkRegionGrowth(b *testing.B) {
 		size int
 	}{
 		{"stacked.c", stacked, 200}, {"paired.f90", paired, 200}, {"ways.c", ways, 200},
-		{"alternatives.c", alternatives, 500}, {"strays.f90", strays, 1000},
+		{"optional.c", optional, 190}, {"alternatives.c", alternatives, 500}, {"strays.f90", strays, 1000},
 	} {
 		for _, n := range []int{shape.size, 10 * shape.size} {
 			content := []byte(shape.text(n))

@@ -34,6 +34,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"arms", "a.F", 1000, "#if A\n", "#elif B@\n      real x\nc$omp barrier\n      x = 1\n", ""},
 		{"cut loops", "a.F90", 1000, "", "#if A@\ndo i = 1, n\n#endif\n#if A@\nend do\n#endif\n", ""},
 		{"readings", "a.F90", 100, "!$omp parallel &\n", "#if A@\n!$omp private(a@) &\n#endif\n", ""},
+		{"long readings", "a.F90", 1000, "!$omp parallel &\n", "#if A@\n!$omp private(a@) &\n#else\n!$omp shared(a@) &\n#endif\n", ""},
 		{"misses", "a.f90", 1000, "", "!omp parallel do private(a@)\n", ""},
 	} {
 		for _, n := range []int{c.n, 10 * c.n} {

@@ -29,6 +29,7 @@ type item struct {
 
 	readings []reading // of a directive
 	refused  bool      // it has more readings than the limit
+	overflow int       // its lines under #if that found no room for another reading
 	reported bool      // its last "&" has no continuation
 
 	label  source.Token

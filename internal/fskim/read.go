@@ -40,6 +40,8 @@ type draft struct {
 	fromMacro bool // a macro made a sentinel
 	// inMacro says that the first line is a macro that makes both the sentinel and some of the text.
 	inMacro bool
+	// unread says that it stands for all the readings that are over the limit, and takes the lines that only they have.
+	unread bool
 }
 
 func (s *skimmer) read() []*item {

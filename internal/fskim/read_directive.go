@@ -43,25 +43,42 @@ func (r *reader) directiveLine(line *scan.FortranLine, start draft) {
 	}
 }
 
+// mostOverflow is how many lines under #if all readings take once there is no room for more. After those only one
+// reading goes on, since longer conditions are costly and can no longer be told apart.
+const mostOverflow = 12
+
 // continueDirectives adds the line to each reading that it continues, and reports whether there was one. A
 // reading that is also compiled without the line is split in two.
 func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (taken bool) {
 	var without []draft
+	var overflowed *item
 	open := len(r.directives)
 	r.directives = r.keep(r.directives, func(d *draft) bool {
-		if excludes(d.cond, cond) {
+		switch {
+		case excludes(d.cond, cond):
 			return true
-		}
-		if !d.lines.Takes(&r.text, line) {
+		case !d.lines.Takes(&r.text, line):
 			return false
-		}
-		if d.item != nil && d.cond != cond && !d.cond.Implies(cond) {
-			if open+len(without)+len(d.item.readings) >= limit.Readings {
+		case d.unread:
+			r.passOver(d, line, cond)
+			taken = true
+			return true
+		case d.item == nil || d.cond == cond || d.cond.Implies(cond):
+		case d.item.overflow == 0 && open+len(without)+len(d.item.readings) < limit.Readings:
+			other := *d
+			other.lines, other.cond = d.lines.Clone(), d.cond.And(cond.Not())
+			without, d.cond = append(without, other), d.cond.And(cond)
+		case d.item == overflowed && d.item.overflow > mostOverflow:
+			d.item = nil
+			return false
+		default:
+			if d.item.overflow == 0 {
+				without = append(without, draft{lines: d.lines.Clone(), cond: d.item.cond, unread: true})
+				r.passOver(&without[len(without)-1], line, cond)
 				r.tooManyReadings(d)
-			} else {
-				other := *d
-				other.lines, other.cond = d.lines.Clone(), d.cond.And(cond.Not())
-				without = append(without, other)
+			}
+			if d.item != overflowed {
+				overflowed, d.item.overflow = d.item, d.item.overflow+1
 			}
 			d.cond = d.cond.And(cond)
 		}
@@ -71,6 +88,14 @@ func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (ta
 	})
 	r.directives = append(r.directives, without...)
 	return taken
+}
+
+// passOver adds a line to the readings that are not read. One that ends them under cond leaves the others open.
+func (r *reader) passOver(d *draft, line *scan.FortranLine, cond *host.Cond) {
+	open := d.lines.Ampersand
+	if d.lines.Add(&r.text, line); d.lines.Ampersand.IsZero() && !r.text.Fixed && !d.cond.Implies(cond) {
+		d.lines.Ampersand, d.cond = open, d.cond.And(cond.Not())
+	}
 }
 
 // tooManyReadings reports, once, that some readings are left out. Seven #if lines in one list of variables do

@@ -77,10 +77,13 @@ func isLostClause(s *host.Stmt, d *ast.Directive) bool {
 
 // loopFault checks that the body is a nest of counted loops, as deep as the directive asks.
 func (b *builder) loopFault(r *ast.Region, d *ast.Directive) *fault {
+	stacked := 0
 	for _, s := range r.Body {
 		if s.Kind == host.Directive {
 			inner := b.byStmt[s].Directive
-			switch {
+			switch stacked++; {
+			case stacked > mostStacked:
+				return nil // the innermost of them report what is wrong with the loop
 			case isUnknown(inner), transforms(inner), inner.Category() == directives.Meta && !isAlwaysConstruct(b.byStmt[s]):
 				return nil // the loops are not those of the text
 			case !isTransparent(inner) && !inner.Name.IsEnd() && related(s.Cond, r.Stmt.Cond):

@@ -14,15 +14,20 @@ import (
 
 // pendingEnd is an end directive that is still open to a directive before it.
 type pendingEnd struct {
-	index  int
-	region *ast.Region
-	taken  *host.Cond // where none of its openers so far is compiled; nil while it has none
+	index   int
+	region  *ast.Region
+	taken   *host.Cond // where none of its openers so far is compiled; nil while it has none
+	openers []*host.Cond
 }
 
 // accepts reports whether the end directive can close r. It closes several only if they are alternatives.
 func (e *pendingEnd) accepts(r *ast.Region) bool {
-	return e.region.Directive.Name == r.Directive.Name.End() &&
-		!e.region.Stmt.Cond.Excludes(r.Stmt.Cond) && r.Stmt.Cond.Implies(e.taken)
+	if e.region.Directive.Name != r.Directive.Name.End() || e.region.Stmt.Cond.Excludes(r.Stmt.Cond) {
+		return false
+	}
+	// Each is asked by itself, as taken soon outgrows the solver. The last of very many speak for the rest.
+	recent := e.openers[max(0, len(e.openers)-limit.Readings):]
+	return !slices.ContainsFunc(recent, func(opener *host.Cond) bool { return !opener.Excludes(r.Stmt.Cond) })
 }
 
 // endStack holds the pending end directives of a list, the nearest last.
@@ -41,6 +46,7 @@ func (s *siblings) claim(i int, r *ast.Region, k int) {
 		e := &s.ends[k]
 		end := e.region
 		r.Ends, end.Opener, s.at[i].last = append(r.Ends, end), r, e.index
+		e.openers = append(e.openers, r.Stmt.Cond)
 		if e.taken = e.taken.And(r.Stmt.Cond.Not()); end.Stmt.Cond.Excludes(e.taken) {
 			s.ends = slices.Delete(s.ends, k, k+1)
 		}

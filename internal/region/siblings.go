@@ -26,7 +26,11 @@ type slot struct {
 	region *ast.Region // nil if it is no directive
 	last   int         // the last statement of the construct that starts here, its end directive included
 	next   int         // for a directive, the first statement after it that its #if condition allows
+	height int         // how many directives, one before the other, take the statement from here on
 }
+
+// mostStacked is how many directives on one statement are compared with each other, which costs their square.
+const mostStacked = limit.Readings
 
 func newSiblings(b *builder, list host.Stmts) *siblings {
 	s := &siblings{builder: b, list: list, at: make([]slot, len(list))}
@@ -111,6 +115,10 @@ func (s *siblings) takeStatement(i int, r *ast.Region) {
 		return
 	}
 	last := s.at[first].last
+	if s.at[i].height = s.at[first].height + 1; s.at[i].height > mostStacked {
+		s.at[i].last, r.Body = last, s.body(s.at[i].next, last, nil)
+		return
+	}
 	r.Body = s.body(s.at[i].next, last, cond)
 	var taken *host.Cond // what holds where none of the statements taken so far is compiled
 	for !cond.Implies(s.list[last].Cond) {
