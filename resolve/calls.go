@@ -11,6 +11,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
@@ -80,7 +81,11 @@ func isDispatched(call host.Call, all []host.Call) bool {
 
 func (w *finder) call(p place) {
 	callees := w.traits.Callees(p.Call, p.at)
-	for _, base := range callees {
+	bases, left := w.traits.Bases(callees), ""
+	if len(bases) > limit.Overloads {
+		bases, left = bases[len(bases)-limit.Overloads:], fmt.Sprintf("; only the last %d with variants get an answer", limit.Overloads)
+	}
+	for _, base := range bases {
 		variants := base.Variants
 		if !p.at.Lang().IsFortran() { // Only those declared before the call count.
 			after, _ := slices.BinarySearchFunc(variants, p.Span.Start, func(v *traits.Variant, at source.Pos) int { return int(v.Place.Start - at) })
@@ -94,8 +99,8 @@ func (w *finder) call(p place) {
 		if len(callees) > 1 {
 			for _, s := range w.sites[first:] {
 				s.Notes = append(s.Notes, fmt.Sprintf("the callee is unsure: %d overloads of '%s' take this many arguments, and types are "+
-					"not analysed; this is the answer if it is the one whose variant is declared on line %d",
-					len(callees), p.Name, w.file.Source.Line(variants[0].Place.Start)))
+					"not analysed; this is the answer if it is the one whose variant is declared on line %d%s",
+					len(callees), p.Name, w.file.Source.Line(variants[0].Place.Start), left))
 			}
 		}
 	}
@@ -117,7 +122,7 @@ func (w *finder) callOf(p place, base string, variants []*traits.Variant) {
 			}
 			for _, cond := range w.byRequirements(p.at, m, []*host.Cond{cond}) {
 				q := w.ask(m, p.at, n, cond)
-				q.constructs = p.adjust(slices.Clone(q.constructs), n, variants[0].Params)
+				q.constructs = p.adjust(q.constructs, n, variants[0].Params)
 				w.newSite(p.NameSpan.Union(p.Span), n, cond, q).Callee = base
 			}
 		}
@@ -168,8 +173,12 @@ func (m *menu) addDispatch(n *nest) {
 // adjust makes the construct traits of a statement those of one call in it.
 func (p place) adjust(constructs []selector.Construct, n *nest, params []string) []selector.Construct {
 	if last := len(constructs) - 1; !p.dispatch && n.directive != nil && n.directive.Name.Is(directives.Dispatch) {
-		constructs = constructs[:last]
+		constructs = constructs[:last:last]
 	}
+	if !n.stack.HasSIMD() {
+		return constructs
+	}
+	constructs = slices.Clone(constructs)
 	for i, c := range constructs {
 		if c.Kind != directives.Simd {
 			continue

@@ -93,7 +93,7 @@ func (w *finder) newSite(span source.Span, n *nest, cond *host.Cond, q *question
 
 func (w *finder) ask(m *menu, at *host.Stmt, n *nest, cond *host.Cond) *question {
 	return &question{
-		menu: m, constructs: n.stack.Constructs(), reach: n.reach,
+		menu: m, constructs: n.stack.Constructs(), names: n.stack.Names(), reach: n.reach,
 		requires: w.traits.SureRequirements(at, cond), elision: w.traits.Elision(at),
 	}
 }

@@ -2,6 +2,7 @@ package resolve_test
 
 import (
 	"bytes"
+	"fmt"
 	"log/slog"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ompfront/ompfront/internal/golden"
+	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/resolve"
 )
 
@@ -70,6 +72,19 @@ func TestTracing(t *testing.T) {
 	for _, want := range []string{"msg=selected at=a.c:3:1 target=x86_64", `reason="an outer metadirective chooses otherwise"`} {
 		if !strings.Contains(log.String(), want) {
 			t.Errorf("the log lacks %s:\n%s", want, &log)
+		}
+	}
+}
+
+func TestOverloadsOverTheLimitAreNamedInANote(t *testing.T) {
+	for n, cut := range map[int]bool{limit.Overloads: false, limit.Overloads + 1: true} {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, "#pragma omp declare variant(v) match(device={kind(gpu)})\nint g(T%d x);\n", i)
+		}
+		sites := resolve.File(parse(t, "a.cpp", text.String()+"void f() { g(1); }\n"), resolve.Options{})
+		if len(sites) != limit.Overloads || strings.Contains(sites[0].Notes[0], "only the last 64") != cut {
+			t.Errorf("%d overloads: got %d sites, the first with %q", n, len(sites), sites[0].Notes)
 		}
 	}
 }

@@ -138,6 +138,7 @@ func (l *loader) question(saved *savedQuestion) *question {
 	for _, c := range saved.Constructs {
 		q.constructs = append(q.constructs, l.construct(c))
 	}
+	q.names = traits.AppendNames(nil, q.constructs, l.lang)
 	return q
 }
 

@@ -90,7 +90,7 @@ func (w *finder) newChain(key chainKey) *chain {
 	c := &chain{}
 	if key.region == nil {
 		for _, v := range w.traits.Versions(key.fn, w.offloaded) {
-			c.nests = append(c.nests, &nest{stack: traits.NewStack(v), cond: v.Cond, reach: v.Reach})
+			c.nests = append(c.nests, &nest{stack: traits.NewStack(v, w.file.Source.Lang()), cond: v.Cond, reach: v.Reach})
 		}
 		c.versions = len(c.nests)
 		return c
@@ -107,6 +107,9 @@ func (w *finder) newChain(key chainKey) *chain {
 	}
 	if c.cut && len(c.nests) > 1 {
 		c.nests = []*nest{c.nests[0]}
+		if choice := c.nests[0].choice; choice != nil {
+			choice.question = nil // no other is left to take its place
+		}
 	}
 	return c
 }

@@ -17,6 +17,7 @@ import (
 type question struct {
 	*menu
 	constructs []selector.Construct
+	names      []string // of the constructs, and perhaps of one more
 	requires   []string
 	reach      traits.Reach
 	elision    *ast.Selector // the place is compiled only where this matches

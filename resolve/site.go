@@ -21,7 +21,7 @@ const (
 )
 
 // Site is the answer for one metadirective, or one call of a base function, in one context and for one target.
-// It never changes, and is safe for parallel use.
+// It never changes, and is safe for parallel use. Sites share their slices, so do not write to them.
 //
 // A place has several sites for one target if metadirectives around it may choose differently, if #if lines
 // change its context, or if its function is compiled in several versions, as under declare simd.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
@@ -184,8 +185,14 @@ func (s *Site) targets(f facts) []*Target {
 // settle answers the site's question with what it knows, or says why the site does not exist.
 func (s *Site) settle() (absent string) {
 	q, f := s.question, s.known
+	isKnown := func(name string) bool {
+		_, _, known := f.macro(name, s.Target)
+		return known
+	}
 	if s.Cond != nil && s.Target != nil {
-		s.Cond = s.Cond.Given(func(name string) (string, bool, bool) { return f.macro(name, s.Target) })
+		if cond.MaySettle((*cond.Expr)(s.Cond), isKnown) {
+			s.Cond = s.Cond.Given(func(name string) (string, bool, bool) { return f.macro(name, s.Target) })
+		}
 		if !s.Cond.Possible() {
 			return "the target's macros rule out its #if condition"
 		}
@@ -194,7 +201,8 @@ func (s *Site) settle() (absent string) {
 	if q.elision != nil && c.Match(q.elision).Static == selector.No {
 		return "its begin declare variant region is elided"
 	}
-	for _, choice := range s.Outer {
+	for i := range s.Outer {
+		choice := &s.Outer[i]
 		if choice.question == nil || s.Target == nil && f.isEmpty() { // The source stage made the choices.
 			continue
 		}
@@ -213,9 +221,8 @@ func (s *Site) settle() (absent string) {
 	if off, _ := holds(c, q.nocontext); off == selector.Yes {
 		constructs = withoutDispatch(c).Constructs
 	}
-	s.Context = make([]string, len(constructs))
-	for i, construct := range constructs {
-		s.Context[i] = constructName(construct, q.lang)
+	if s.Context = []string{}; len(constructs) > 0 {
+		s.Context = slices.Clip(q.names[:len(constructs)])
 	}
 	return ""
 }

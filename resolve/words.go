@@ -1,12 +1,6 @@
 package resolve
 
-import (
-	"strings"
-
-	"github.com/ompfront/ompfront/directives"
-	"github.com/ompfront/ompfront/selector"
-	"github.com/ompfront/ompfront/source"
-)
+import "strings"
 
 // list returns "a, b and c".
 func list(words []string) string { return listWith(words, "and") }
@@ -16,11 +10,4 @@ func listWith(words []string, conjunction string) string {
 		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 	}
 	return strings.Join(words, "")
-}
-
-func constructName(c selector.Construct, lang source.Lang) string {
-	if name := directives.NameOf(lang, c.Kind); !name.IsZero() {
-		return name.String()
-	}
-	return c.Kind.String()
 }

@@ -11,6 +11,7 @@ const (
 	ExpansionTokens = 1_000_000 // from one macro expansion
 	Readings        = 64        // #if readings of one directive
 	Contexts        = 1024      // of one directive, from #if readings and metadirectives around it
+	Overloads       = 64        // with variants, for which one call gets an answer
 	Copies          = 256       // of one statement, in lowering
 )
 

@@ -107,7 +107,7 @@ func (p *Pruner) stacks(at place) []*traits.Stack {
 	case known:
 	case frame == nil:
 		for _, version := range p.traits.Versions(at.fn, at.offloaded) {
-			stacks = append(stacks, traits.NewStack(version))
+			stacks = append(stacks, traits.NewStack(version, p.code.Source.Lang()))
 		}
 	default:
 		for _, outer := range p.stacks(place{frame.Outer, at.fn, at.offloaded}) {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/limit"
-	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -34,12 +32,20 @@ type index struct {
 	procs   map[identity]*Proc
 	byName  map[string][]*Proc
 	byStmt  map[*host.Stmt][]*Proc
+
+	// What lookups have found so far, so that each overload is looked at once and not once for each call.
+	visible   map[*host.Decl]*declared // by the first of a scope's declarations of a name
+	qualified map[identity]*sieve
+	fitting   map[arguments]*sieve
+	bases     map[**Proc]*sieve
 }
 
 func newIndex(code *host.File) *index {
 	x := &index{
 		code: code, fortran: code.Source.Lang().IsFortran(),
 		procs: map[identity]*Proc{}, byName: map[string][]*Proc{}, byStmt: map[*host.Stmt][]*Proc{},
+		visible: map[*host.Decl]*declared{}, qualified: map[identity]*sieve{},
+		fitting: map[arguments]*sieve{}, bases: map[**Proc]*sieve{},
 	}
 	var generics []*host.Stmt
 	for s := range code.Stmts.All() {
@@ -138,81 +144,3 @@ func (x *index) declareGeneric(generic *host.Stmt) {
 }
 
 func (x *index) declaredBy(s *host.Stmt) []*Proc { return x.byStmt[s] }
-
-// named returns the procedures that a name, perhaps qualified, may stand for at a statement.
-func (x *index) named(name string, at *host.Stmt) []*Proc {
-	name, _, _ = strings.Cut(name, "<")
-	qualifier := ""
-	if i := strings.LastIndex(name, "::"); i >= 0 {
-		qualifier, name = name[:i], name[i+2:]
-	}
-	return x.lookup(qualifier, name, at)
-}
-
-func (x *index) lookup(qualifier, name string, at *host.Stmt) []*Proc {
-	all := x.byName[x.fold(name)]
-	if len(all) == 0 {
-		return nil
-	}
-	if qualifier = strings.TrimPrefix(qualifier, "::"); qualifier != "" {
-		return slices.DeleteFunc(slices.Clone(all), func(p *Proc) bool {
-			return p.qualifier != qualifier && !strings.HasSuffix(p.qualifier, "::"+qualifier)
-		})
-	}
-	var seen []*Proc
-	decls := at.Scope.LookupAll(name, at.Span.End)
-	if len(all) == 1 { // With no overloads to tell apart, the latest redeclarations speak for the rest.
-		decls = decls[max(0, len(decls)-limit.Readings):]
-	}
-	for _, d := range decls {
-		if d.Kind == host.Parameter || d.IsVariable() && !x.fortran && !holdsLambda(d) || d.Has(host.Array) {
-			return nil
-		}
-		declared := x.byStmt[d.Stmt]
-		if holdsLambda(d) {
-			declared = x.byStmt[d.Stmt.Body[0]]
-		}
-		for _, p := range declared {
-			if (p.name == x.fold(name) || isInterface(d.Stmt)) && !slices.Contains(seen, p) {
-				seen = append(seen, p)
-			}
-		}
-	}
-	if seen == nil {
-		return all
-	}
-	return seen
-}
-
-func holdsLambda(d *host.Decl) bool {
-	return d.IsVariable() && d.Stmt != nil && d.Stmt.Kind == host.Declaration && len(d.Stmt.Body) > 0
-}
-
-// Calls returns the calls in a statement's head, with those that its macros make.
-func Calls(s *host.Stmt) []host.Call {
-	file := s.Scope.File
-	isMacro := func(t source.Token) bool { return t.Kind == source.Ident && file.HasMacro(t.Text) }
-	if !file.Preprocessed() || !slices.ContainsFunc(s.Tokens(), isMacro) {
-		return s.Calls()
-	}
-	expanded := *s
-	if tokens, ok := file.Expand(s.Tokens(), s.Cond); ok && len(tokens) > 0 {
-		if *side.Of(&expanded) = tokens; s.Kind == host.Opaque {
-			expanded.Kind = host.Simple
-		}
-	}
-	return expanded.Calls()
-}
-
-// Callees returns the procedures of the file that a call may mean, judged by names and the number of arguments.
-func (x *index) Callees(call host.Call, at *host.Stmt) []*Proc {
-	var procs []*Proc
-	if call.Object == nil {
-		procs = x.lookup(call.Qualifier, call.Name, at)
-	} else if !x.fortran {
-		procs = x.byName[call.Name]
-	}
-	return slices.DeleteFunc(slices.Clone(procs), func(p *Proc) bool {
-		return len(call.Args) < p.least || len(call.Args) > p.most || call.Object != nil && p.qualifier == ""
-	})
-}

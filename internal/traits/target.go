@@ -69,7 +69,14 @@ func (f *File) declareTarget(r *ast.Region, d *ast.Directive, reach *reacher) {
 type reacher struct {
 	work     []walk
 	sentBack map[*host.Stmt]bool // the bodies of reverse-offload regions, which run on the host
+	marked   map[marking]int     // how many procedures of a list have the mark
 	covered  source.Span         // by the last target region that is always compiled
+}
+
+// marking is a list of overloads, by where it starts in memory, and a condition under which they are reached.
+type marking struct {
+	list **Proc
+	cond *host.Cond
 }
 
 type walk struct {
@@ -146,7 +153,9 @@ func (w *reacher) run(f *File) {
 			continue
 		}
 		for _, fn := range next.proc.bodies {
-			w.follow(f, fn.Stmt.Body, next.cond)
+			if !next.cond.Excludes(fn.Stmt.Cond) {
+				w.follow(f, fn.Stmt.Body, next.cond)
+			}
 		}
 		for _, v := range next.proc.Variants {
 			for _, p := range v.procs {
@@ -158,22 +167,32 @@ func (w *reacher) run(f *File) {
 
 func (w *reacher) follow(f *File, body host.Stmts, cond *host.Cond) {
 	body.Inspect(func(s *host.Stmt) bool {
-		var reached []*Proc
 		switch {
 		case w.sentBack[s]:
 			return false
 		case s.Kind == host.Function && !f.fortran:
-			reached = f.declaredBy(s)
+			w.reach(f.declaredBy(s), Narrow(cond, s.Cond))
 		case s.Kind != host.Function && s.Kind != host.Directive:
 			for _, call := range Calls(s) {
-				reached = append(reached, f.Callees(call, s)...)
+				if callees := f.Callees(call, s); callees != nil {
+					w.reach(callees, Narrow(cond, s.Cond))
+				}
 			}
-		}
-		for _, p := range reached {
-			w.mark(p, targetMark{Narrow(cond, s.Cond), Anywhere})
 		}
 		return s.Kind != host.Function
 	})
+}
+
+// reach marks procedures, but not again those of the same list under the same condition.
+func (w *reacher) reach(procs []*Proc, cond *host.Cond) {
+	if len(procs) > recent {
+		key := marking{&procs[0], cond}
+		done := w.marked[key]
+		w.marked[key], procs = max(done, len(procs)), procs[min(done, len(procs)):]
+	}
+	for _, p := range procs {
+		w.mark(p, targetMark{cond, Anywhere})
+	}
 }
 
 // Narrow is And, but keeps a condition from growing by what it already says.

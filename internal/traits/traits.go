@@ -34,7 +34,7 @@ type Requirement struct {
 // New analyses a file. implied lists the requirements that the build adds.
 func New(code *host.File, regions []*ast.Region, implied []string) *File {
 	f := &File{index: newIndex(code), implied: implied, own: map[*host.Func]*Proc{}}
-	reach := reacher{sentBack: map[*host.Stmt]bool{}}
+	reach := reacher{sentBack: map[*host.Stmt]bool{}, marked: map[marking]int{}}
 	for _, r := range regions {
 		d := r.Directive
 		if d.Category() == directives.Meta {

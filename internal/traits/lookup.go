@@ -1,0 +1,158 @@
+package traits
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/side"
+	"github.com/ompfront/ompfront/source"
+)
+
+// sieve holds what is kept of a list that only grows, so that it can answer for any start of the list.
+type sieve struct {
+	kept  []*Proc
+	after []int // how many are kept after each element
+}
+
+// upTo returns what is kept of the first n elements. take is called once for each, and appends to s.kept.
+func (s *sieve) upTo(n int, take func(i int)) []*Proc {
+	for i := len(s.after); i < n; i++ {
+		take(i)
+		s.after = append(s.after, len(s.kept))
+	}
+	if n == 0 || s.after[n-1] == 0 {
+		return nil
+	}
+	return slices.Clip(s.kept[:s.after[n-1]])
+}
+
+// filter returns the procedures that pass a test. The key stands for both the list and the test.
+func filter[K comparable](sieves map[K]*sieve, key K, procs []*Proc, test func(*Proc) bool) []*Proc {
+	s := sieves[key]
+	if s == nil {
+		s = new(sieve)
+		sieves[key] = s
+	}
+	return s.upTo(len(procs), func(i int) {
+		if test(procs[i]) {
+			s.kept = append(s.kept, procs[i])
+		}
+	})
+}
+
+// declared is what a scope's declarations of one name declare.
+type declared struct {
+	sieve
+	seen   map[*Proc]bool
+	hidden int // from so many declarations on, one is of a variable; 0 if none is
+}
+
+// arguments is what a call asks of a list of procedures.
+type arguments struct {
+	list   **Proc // where it starts in memory
+	count  int
+	method bool
+}
+
+// named returns the procedures that a name, perhaps qualified, may stand for at a statement.
+func (x *index) named(name string, at *host.Stmt) []*Proc {
+	name, _, _ = strings.Cut(name, "<")
+	qualifier := ""
+	if i := strings.LastIndex(name, "::"); i >= 0 {
+		qualifier, name = name[:i], name[i+2:]
+	}
+	return x.lookup(qualifier, name, at)
+}
+
+func (x *index) lookup(qualifier, name string, at *host.Stmt) []*Proc {
+	all := x.byName[x.fold(name)]
+	if len(all) == 0 {
+		return nil
+	}
+	if qualifier = strings.TrimPrefix(qualifier, "::"); qualifier != "" {
+		return filter(x.qualified, identity{name: x.fold(name), qualifier: qualifier}, all, func(p *Proc) bool {
+			return p.qualifier == qualifier || strings.HasSuffix(p.qualifier, "::"+qualifier)
+		})
+	}
+	if decls := at.Scope.LookupAll(name, at.Span.End); len(decls) > 0 {
+		if procs, hidden := x.declaredIn(decls, x.fold(name)); procs != nil || hidden {
+			return procs
+		}
+	}
+	return all
+}
+
+// declaredIn returns the procedures that some declarations of a name give it, unless a variable hides them.
+func (x *index) declaredIn(decls []*host.Decl, name string) (procs []*Proc, hidden bool) {
+	v := x.visible[decls[0]]
+	if v == nil {
+		v = &declared{seen: map[*Proc]bool{}}
+		x.visible[decls[0]] = v
+	}
+	procs = v.upTo(len(decls), func(i int) {
+		d := decls[i]
+		if v.hidden == 0 && (d.Kind == host.Parameter || d.IsVariable() && !x.fortran && !holdsLambda(d) || d.Has(host.Array)) {
+			v.hidden = i + 1
+		}
+		own := x.byStmt[d.Stmt]
+		if holdsLambda(d) {
+			own = x.byStmt[d.Stmt.Body[0]]
+		}
+		for _, p := range own {
+			if !v.seen[p] && (p.name == name || isInterface(d.Stmt)) {
+				v.kept, v.seen[p] = append(v.kept, p), true
+			}
+		}
+	})
+	if v.hidden != 0 && v.hidden <= len(decls) {
+		return nil, true
+	}
+	return procs, false
+}
+
+func holdsLambda(d *host.Decl) bool {
+	return d.IsVariable() && d.Stmt != nil && d.Stmt.Kind == host.Declaration && len(d.Stmt.Body) > 0
+}
+
+// Calls returns the calls in a statement's head, with those that its macros make.
+func Calls(s *host.Stmt) []host.Call {
+	file := s.Scope.File
+	isMacro := func(t source.Token) bool { return t.Kind == source.Ident && file.HasMacro(t.Text) }
+	if !file.Preprocessed() || !slices.ContainsFunc(s.Tokens(), isMacro) {
+		return s.Calls()
+	}
+	expanded := *s
+	if tokens, ok := file.Expand(s.Tokens(), s.Cond); ok && len(tokens) > 0 {
+		if *side.Of(&expanded) = tokens; s.Kind == host.Opaque {
+			expanded.Kind = host.Simple
+		}
+	}
+	return expanded.Calls()
+}
+
+// Callees returns the procedures of the file that a call may mean, judged by names and the number of arguments.
+// Like calls share the list, or its start; do not change it.
+func (x *index) Callees(call host.Call, at *host.Stmt) []*Proc {
+	var procs []*Proc
+	if call.Object == nil {
+		procs = x.lookup(call.Qualifier, call.Name, at)
+	} else if !x.fortran {
+		procs = x.byName[call.Name]
+	}
+	if len(procs) == 0 {
+		return nil
+	}
+	want := arguments{&procs[0], len(call.Args), call.Object != nil}
+	return filter(x.fitting, want, procs, func(p *Proc) bool {
+		return p.least <= want.count && want.count <= p.most && (!want.method || p.qualifier != "")
+	})
+}
+
+// Bases returns those of some callees that have variants.
+func (x *index) Bases(callees []*Proc) []*Proc {
+	if len(callees) == 0 {
+		return nil
+	}
+	return filter(x.bases, &callees[0], callees, func(p *Proc) bool { return len(p.Variants) > 0 })
+}
