@@ -39,7 +39,7 @@ func (r *reader) directiveLine(line *scan.FortranLine, start draft) {
 	if r.text.Fixed {
 		r.code = r.finishUnder(r.code, start.cond)
 	} else {
-		r.directives = r.keep(r.directives, func(d *draft) bool { return !d.lines.Ampersand.IsZero() })
+		r.directives = r.keep(r.directives, func(d *draft) bool { return !d.lines.Ampersand.IsZero() || d.endedIn != nil })
 	}
 }
 
@@ -57,7 +57,7 @@ func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (ta
 		switch {
 		case excludes(d.cond, cond):
 			return true
-		case !d.lines.Takes(&r.text, line):
+		case !d.lines.Takes(&r.text, line) && !excludes(d.endedIn, cond):
 			return false
 		case d.unread:
 			r.passOver(d, line, cond)
@@ -90,11 +90,11 @@ func (r *reader) continueDirectives(line *scan.FortranLine, cond *host.Cond) (ta
 	return taken
 }
 
-// passOver adds a line to the readings that are not read. One that ends them under cond leaves the others open.
+// passOver adds a line to the readings that are not read. If it ends them, another #if arm may still go on.
 func (r *reader) passOver(d *draft, line *scan.FortranLine, cond *host.Cond) {
-	open := d.lines.Ampersand
-	if d.lines.Add(&r.text, line); d.lines.Ampersand.IsZero() && !r.text.Fixed && !d.cond.Implies(cond) {
-		d.lines.Ampersand, d.cond = open, d.cond.And(cond.Not())
+	d.lines.Add(&r.text, line)
+	if d.endedIn = nil; !r.text.Fixed && d.lines.Ampersand.IsZero() {
+		d.endedIn = cond
 	}
 }
 
