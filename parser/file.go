@@ -32,19 +32,21 @@ func parseSource(ctx context.Context, file *source.File, path string, opts Optio
 		Defines: opts.Defines, Undefines: opts.Undefines,
 		IncludeDirs: opts.IncludeDirs, Includes: opts.Includes, Root: opts.Root, Logger: opts.Logger,
 	}
-	state := pp.New(ctx, file, path, config, headers)
+	start := func() *pp.State { return pp.New(ctx, file, path, config, headers) }
 	macros := func() []string { return pp.DirectiveMacros(ctx, file, path, config, headers) }
 	var code *host.File
 	var found source.Diagnostics
 	if file.Lang().IsFortran() {
+		state := start()
 		code, found = fskim.Skim(ctx, file, state, fskim.Options{
 			OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength,
 			DirectiveMacros: macros,
 		})
+		found = append(found, state.Diagnostics()...)
 	} else {
-		code, found = cskim.Skim(ctx, file, state, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros, Memory: memory})
+		code, found = cskim.Skim(ctx, file, start, cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros, Memory: memory})
 	}
-	f := region.Build(ctx, code, append(found, state.Diagnostics()...), syntax.Options{Std: opts.Std})
+	f := region.Build(ctx, code, found, syntax.Options{Std: opts.Std})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
-	"github.com/ompfront/ompfront/internal/pp"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -53,7 +52,7 @@ func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	src := source.NewFile("a.c", strings.Repeat("int x;\n", n), 0)
-	if file, _ := Skim(ctx, src, pp.New(ctx, src, "", pp.Config{}, nil), Options{}); len(file.Stmts) == n {
+	if file, _ := Skim(ctx, src, starter(ctx, src), Options{}); len(file.Stmts) == n {
 		t.Error("all of the file was read")
 	}
 }

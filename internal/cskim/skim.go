@@ -27,15 +27,16 @@ type Options struct {
 	Memory *Memory
 }
 
-// Skim reads a C or C++ file, and finishes state. The diagnostics are its own, without those of state. If ctx
+// Skim reads a C or C++ file. Unless it can leave all of that out, it starts the preprocessor, and finishes it. If ctx
 // ends, so does the tree.
-func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options) (*host.File, source.Diagnostics) {
+func Skim(ctx context.Context, file *source.File, start func() *pp.State, opts Options) (*host.File, source.Diagnostics) {
 	out := &host.File{Source: file}
 	out.Scope = &host.Scope{File: out}
 	survey := surveyOf(file.Text())
 	if opts.OnlyOpenMP && survey.isEmpty(file.Text(), opts.DirectiveMacros) {
 		return out, nil
 	}
+	state := start()
 	p := &parser{ctx: ctx, file: out, pp: state, text: file.Text(), cpp: file.Lang() == source.CPP}
 	p.onlyOpenMP, p.survey = opts.OnlyOpenMP, survey
 	if opts.Memory != nil {
@@ -49,7 +50,7 @@ func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options)
 	p.fragment()
 	out.Stmts = p.takeItems(0, nil)
 	state.Finish(out)
-	return out, p.diagnostics
+	return out, append(p.diagnostics, state.Diagnostics()...)
 }
 
 // parser is the state of one skim.

@@ -1,6 +1,7 @@
 package cskim
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,7 +14,11 @@ import (
 
 func skim(tb testing.TB, name, text string, opts Options) (*host.File, source.Diagnostics) {
 	file := source.NewFile(name, text, 0)
-	return Skim(tb.Context(), file, pp.New(tb.Context(), file, "", pp.Config{}, nil), opts)
+	return Skim(tb.Context(), file, starter(tb.Context(), file), opts)
+}
+
+func starter(ctx context.Context, file *source.File) func() *pp.State {
+	return func() *pp.State { return pp.New(ctx, file, "", pp.Config{}, nil) }
 }
 
 // TestTrees compares the tree of each file with its listing.

@@ -56,6 +56,8 @@ const (
 	maxRepeated = 500_000
 	// maxEntries bounds the different conditions under which one guarded header is replayed.
 	maxEntries = 4
+	// usualHeaders is how many a file may well reach.
+	usualHeaders = 24
 )
 
 // dirOf returns the folder of a file, or "" if it has no name.
@@ -151,7 +153,7 @@ func (s *State) postpone(h *header, in inclusion) {
 // survey learns what h and the headers that it includes may do, whatever the conditions.
 func (s *State) survey(h *header, in inclusion, depth int) {
 	if s.reached == nil {
-		s.reached, s.names = map[*header]bool{}, new(nameFilter)
+		s.reached, s.names = make(map[*header]bool, usualHeaders), new(nameFilter)
 	}
 	inCycle, seen := s.reached[h]
 	if inCycle && h.guard == "" || depth > limit.Includes {

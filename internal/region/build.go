@@ -23,7 +23,7 @@ type builder struct {
 	opts    syntax.Options
 	regions []*ast.Region
 	byStmt  map[*host.Stmt]*ast.Region
-	// holds marks the statements with a directive somewhere in them.
+	// holds marks the statements with a directive somewhere in them and, once regions are linked, a function.
 	holds map[*host.Stmt]bool
 	// faults keeps what is wrong in a metadirective until its dead variants are known.
 	faults map[*ast.Region]source.Diagnostics
@@ -74,7 +74,9 @@ func (b *builder) choose(r *ast.Region) {
 func (b *builder) parse(list host.Stmts) {
 	for _, s := range list {
 		if s.Kind != host.Directive {
-			b.parse(s.Body)
+			if len(s.Body) > 0 {
+				b.parse(s.Body)
+			}
 			continue
 		}
 		if b.ctx.Err() != nil {
@@ -86,14 +88,19 @@ func (b *builder) parse(list host.Stmts) {
 		d, found := b.directive(s)
 		r := &ast.Region{Directive: d, Stmt: s}
 		b.byStmt[s], b.regions = r, append(b.regions, r)
-		for up := s; up != nil && !b.holds[up]; up = up.Parent {
-			b.holds[up] = true
-		}
+		b.mark(s)
 		if d.Category() == directives.Meta {
 			b.faults[r] = found
 		} else {
 			b.diagnostics = append(b.diagnostics, found...)
 		}
+	}
+}
+
+// mark notes that a statement, if there is one, and those around it hold something.
+func (b *builder) mark(s *host.Stmt) {
+	for ; s != nil && !b.holds[s]; s = s.Parent {
+		b.holds[s] = true
 	}
 }
 
@@ -138,7 +145,7 @@ func (b *builder) tie(list host.Stmts, depth int) {
 			open = open[:len(open)-1]
 		}
 		if s.Kind != host.Directive {
-			if b.holds[s] {
+			if len(s.Body) > 0 && b.holds[s] {
 				b.tie(s.Body, depth+len(open))
 			}
 			continue

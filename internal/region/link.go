@@ -61,6 +61,9 @@ type linker struct {
 // link gives each region, outer ones first, its Parent, contexts and Variants.
 func (b *builder) link() *index {
 	l := linker{b, make(map[*host.Stmt]*layer, len(b.regions))}
+	for _, f := range b.code.Funcs {
+		b.mark(f.Stmt.Parent)
+	}
 	l.walk(b.code.Stmts, nil)
 	return &index{b.regions, b.byStmt, l.layers}
 }
@@ -70,7 +73,7 @@ func (l *linker) walk(list host.Stmts, base *layer) {
 	var ending map[*host.Stmt]int // how many layers end with each statement
 	for _, s := range list {
 		here := top
-		if s.Kind == host.Function {
+		if s.Kind == host.Function && (top != nil || len(s.Body) > 0) {
 			here = &layer{outer: top}
 		}
 		if here != base {
@@ -84,7 +87,7 @@ func (l *linker) walk(list host.Stmts, base *layer) {
 				top = next
 				ending[top.last]++
 			}
-		} else if l.holds[s] || top != nil && len(s.Body) > 0 {
+		} else if len(s.Body) > 0 && l.holds[s] {
 			l.walk(s.Body, here)
 		}
 		if len(ending) > 0 {

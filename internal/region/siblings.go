@@ -35,7 +35,9 @@ const mostStacked = limit.Readings
 func newSiblings(b *builder, list host.Stmts) *siblings {
 	s := &siblings{builder: b, list: list, at: make([]slot, len(list))}
 	for i := range list {
-		s.at[i] = slot{region: b.byStmt[list[i]], last: i}
+		if s.at[i].last = i; list[i].Kind == host.Directive {
+			s.at[i].region = b.byStmt[list[i]]
+		}
 		r := s.at[i].region
 		s.blurred = s.blurred || list[i].Kind == host.Opaque || list[i].Partial || r != nil && isUnknown(r.Directive)
 	}
