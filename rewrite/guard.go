@@ -53,7 +53,7 @@ func (w *lowerer) branchesOf(s *resolve.Site) ([]branch, error) {
 			return nil, refuse(d.Span, "it is not known what statement or end directive `%s` takes", d)
 		}
 	}
-	if len(branches) > 1 {
+	if err = w.checkDependents(s, branches); err == nil && len(branches) > 1 {
 		err = w.checkGuards(s, branches)
 	}
 	return branches, err

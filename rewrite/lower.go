@@ -39,6 +39,8 @@ func Lower(ctx context.Context, f *ast.File, opts LowerOptions) ([]source.Edit, 
 	for readings := range readingsOf(f) {
 		if slices.ContainsFunc(readings, func(r *ast.Region) bool { return r.Directive.Category() == directives.Meta }) {
 			w.metas = append(w.metas, readings)
+		} else if holderOf(readings[0].Directive) != nil {
+			w.dependents = append(w.dependents, readings[0])
 		}
 	}
 	if len(w.metas) == 0 {
@@ -65,6 +67,8 @@ type lowerer struct {
 	metas [][]*ast.Region // the readings of each metadirective, in source order
 	sites map[*ast.Region][]*resolve.Site
 	found source.Diagnostics
+
+	dependents []*ast.Region // see [holderOf]; in source order
 
 	chosen      map[source.Pos][]arm // what the text being written assumes of the metadirectives around it, by their start
 	names       map[*host.Func]*names
