@@ -12,7 +12,6 @@ import (
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/limit"
-	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
@@ -42,7 +41,7 @@ func (w *finder) calls(ctx context.Context) {
 		case r != nil:
 			w.clauseCalls(r)
 		case s.Kind != host.Function && s.Kind != host.Unit:
-			calls, branches := traits.Calls(s), branchesOf(s)
+			calls, branches := w.traits.Calls(s), branchesOf(s)
 			for _, call := range calls {
 				w.call(place{call, s, isDispatched(call, calls), branches})
 			}
@@ -57,10 +56,7 @@ func (w *finder) clauseCalls(r *ast.Region) {
 	branches := branchesOf(r.Stmt)
 	ast.Inspect(r.Directive, func(n ast.Node) bool {
 		if e, ok := n.(*ast.Expr); ok && len(e.Tokens) > 2 {
-			// In parentheses, Fortran's f(x) is an expression and not a statement.
-			probe := host.Stmt{Kind: host.Simple, Scope: r.Stmt.Scope, Span: e.Span, Head: e.Span}
-			*side.Of(&probe) = traits.Parenthesized(e.Tokens)
-			for _, call := range probe.Calls() {
+			for _, call := range w.traits.CallsIn(e.Tokens, r.Stmt) {
 				w.call(place{Call: call, at: r.Stmt, branches: branches})
 			}
 		}

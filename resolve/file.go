@@ -9,6 +9,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
@@ -87,6 +88,7 @@ func (w *finder) metadirective(r *ast.Region) {
 
 func (w *finder) newSite(span source.Span, n *nest, cond *host.Cond, q *question) *Site {
 	s := &Site{Position: w.file.Source.Position(span.Start), Span: span, Cond: cond, Outer: n.choices(), question: q}
+	*side.Of(s) = q.openNames
 	w.sites = append(w.sites, s)
 	return s
 }

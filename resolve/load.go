@@ -14,6 +14,7 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/scan"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/selector"
@@ -56,6 +57,7 @@ func (s *Site) UnmarshalJSON(data []byte) error {
 		return errors.New("the saved site contradicts itself: " + why)
 	}
 	*s = site
+	*side.Of(s) = site.question.openNames
 	return nil
 }
 

@@ -34,6 +34,18 @@ type menu struct {
 	novariants, nocontext, device *ast.Expr
 }
 
+// openNames yields the names to which [Options].Values can give a value, some more than once, each with whether
+// it is in lower case because case does not matter.
+func (m *menu) openNames(yield func(string, bool) bool) {
+	more := true
+	for _, x := range m.exprs {
+		x.eval(m.lang, func(name string) *big.Int {
+			more = more && yield(fold(name, m.lang), m.lang.IsFortran())
+			return nil
+		})
+	}
+}
+
 // answer is the outcome of a question.
 type answer struct {
 	status     Status

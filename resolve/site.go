@@ -1,10 +1,12 @@
 package resolve
 
 import (
+	"iter"
 	"math/big"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
 )
@@ -49,7 +51,11 @@ type Site struct {
 
 	question *question
 	known    facts
+	openNames
 }
+
+// openNames lets the command ask for [menu.openNames].
+type openNames = side.Slot[iter.Seq2[string, bool]]
 
 // Choice is what an enclosing metadirective is taken to have chosen.
 type Choice struct {

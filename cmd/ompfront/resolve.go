@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"io"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/resolve"
@@ -32,6 +31,7 @@ type resolver struct {
 	projects *projects
 	values   map[string]*big.Int
 	policy   resolve.Offload
+	asked    askedNames
 
 	launched map[string]bool // the sentences about launches that have been written
 	began    bool            // some project has been announced
@@ -67,24 +67,12 @@ func (c *resolveCmd) Run(a *app) (err error) {
 	if err == nil && !r.printed && c.Format == "text" && a.status == 0 {
 		fmt.Fprintln(a.stdout, "no metadirective and no call of a function with variants was found")
 	}
-	return err
-}
-
-func parseValues(settings []string) (map[string]*big.Int, error) {
-	values := map[string]*big.Int{}
-	for _, setting := range settings {
-		name, text, _ := strings.Cut(setting, "=")
-		name, text = strings.TrimSpace(name), strings.ToLower(strings.TrimSpace(text))
-		n, ok := new(big.Int).SetString(text, 0)
-		if i := slices.Index([]string{"false", "true", ".false.", ".true."}, text); i >= 0 {
-			n, ok = big.NewInt(int64(i%2)), true
+	if err == nil && a.status == 0 { // a file with errors may have hidden a use
+		for _, complaint := range r.asked.unused(r.values) {
+			a.complain(0, "%s", complaint)
 		}
-		if !ok || name == "" {
-			return nil, fmt.Errorf("--set %s: want NAME=VALUE, where the value is an integer, true or false", setting)
-		}
-		values[name] = n
 	}
-	return values, nil
+	return err
 }
 
 // options returns what the later stages know in a project.
@@ -171,6 +159,9 @@ func (r *resolver) file(u *unit) error {
 
 // write finishes the sites of one file, and writes the answers.
 func (r *resolver) write(w io.Writer, sites []*resolve.Site, o resolve.Options) error {
+	if len(r.values) > 0 {
+		r.asked.add(sites)
+	}
 	var rows []siteRow
 	var answers []*resolve.Site
 	for _, s := range sites {

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/side"
-	"github.com/ompfront/ompfront/source"
 )
 
 // sieve holds what is kept of a list that only grows, so that it can answer for any start of the list.
@@ -113,22 +111,6 @@ func (x *index) declaredIn(decls []*host.Decl, name string) (procs []*Proc, hidd
 
 func holdsLambda(d *host.Decl) bool {
 	return d.IsVariable() && d.Stmt != nil && d.Stmt.Kind == host.Declaration && len(d.Stmt.Body) > 0
-}
-
-// Calls returns the calls in a statement's head, with those that its macros make.
-func Calls(s *host.Stmt) []host.Call {
-	file := s.Scope.File
-	isMacro := func(t source.Token) bool { return t.Kind == source.Ident && file.HasMacro(t.Text) }
-	if !file.Preprocessed() || !slices.ContainsFunc(s.Tokens(), isMacro) {
-		return s.Calls()
-	}
-	expanded := *s
-	if tokens, ok := file.Expand(s.Tokens(), s.Cond); ok && len(tokens) > 0 {
-		if *side.Of(&expanded) = tokens; s.Kind == host.Opaque {
-			expanded.Kind = host.Simple
-		}
-	}
-	return expanded.Calls()
 }
 
 // Callees returns the procedures of the file that a call may mean, judged by names and the number of arguments.
