@@ -213,11 +213,22 @@ func (r *reader) gluedSentinel(line *scan.FortranLine) {
 }
 
 // commentAfterCode reports a directive that follows a statement on its line.
-func (r *reader) commentAfterCode(comment source.Span) {
+func (r *reader) commentAfterCode(line *scan.FortranLine, comment source.Span) {
 	const sentinel = "!$omp "
-	if text := r.file.Source.Slice(comment); hasPrefix(text, sentinel) && r.looksLikeDirective(text[len(sentinel):]) {
+	text := r.file.Source.Slice(comment)
+	if hasPrefix(text, sentinel) && r.looksLikeDirective(text[len(sentinel):]) && !r.mayVanish(r.text.Text[line.First:comment.Start]) {
 		r.miss(spanAt(comment.Start, len(sentinel)-1), nil, "a directive must have its line to itself; after a statement it is a comment")
 	}
+}
+
+// mayVanish reports whether code is one name that is no statement, and so a macro, which may be empty.
+func (r *reader) mayVanish(code string) bool {
+	tokens := scan.Tokens(nil, code, 0, source.FortranFree)
+	if !r.text.Preprocessed || len(tokens) != 1 || tokens[0].Kind != source.Ident {
+		return false
+	}
+	name := strings.ToLower(tokens[0].Text)
+	return !slices.ContainsFunc(forms, func(f form) bool { return strings.ReplaceAll(f.words, " ", "") == name })
 }
 
 // pragmaLine reports a directive that is spelled as in C.

@@ -21,6 +21,8 @@ func TestMissesAndTheirFixes(t *testing.T) {
 		{"a.f90", "!$omp\u00a0barrier", "!$omp barrier"},
 		{"a.f90", "\u00a0 !$omp barrier", "!$omp barrier"},
 		{"a.F90", "#pragma omp barrier", "!$omp barrier"},
+		{"a.F90", "ENDDO !$omp end do", "ENDDO !$omp end do"},
+		{"a.F90", "continue !$omp barrier", "continue !$omp barrier"},
 		{"a.f90", "x = 1 !$omp barrier", "x = 1 !$omp barrier"},
 		{"a.f90", "!$ count the threads first", "! count the threads first"},
 		{"a.f90", "!$ use all the threads", "! use all the threads"},
@@ -66,6 +68,7 @@ func TestNoMiss(t *testing.T) {
 			"!$omp do &\n!!$omp& private(i) &\n!$omp& ! nowait\nx = 1",
 			"use m, only: a, &\n!$ b c\n", "!$ module procedure a", "!$ else if (a) then", "!$ type(omp_lock) l", "!$ end interface a",
 		},
+		"a.F90": {"NOACC !$OMP PARALLEL DO", "#define NOACC\n  NOACC !$omp barrier"},
 		"a.f": {
 			"cc$omp parallel", "c!$omp parallel", "c     !$omp parallel", "c$ per item", "c$$$ omp parallel", "Compute parallel do",
 			"c$omp do\nc$omp\t1 nowait", "c$    CALLF(X)", "c$    INTEGER N THREADS", fmt.Sprintf("%-72s%s", "c$omp barrier", "PROG0010"),

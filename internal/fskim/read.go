@@ -165,7 +165,7 @@ func (r *reader) codeLine(line *scan.FortranLine) {
 
 // addCode adds a line to a statement, which takes the lines of all #if arms, and reports whether more may come.
 func (r *reader) addCode(d *draft, line *scan.FortranLine) bool {
-	r.commentAfterCode(d.lines.Add(&r.text, line))
+	r.commentAfterCode(line, d.lines.Add(&r.text, line))
 	cond := r.cond()
 	narrower := cond != d.cond && !d.cond.Implies(cond)
 	d.item.partial = d.item.partial || narrower
