@@ -1,4 +1,4 @@
-// Package api holds the listing of everything that the module exports, and the test that compares it.
+// Package api holds the listings of all that the module promises, and the tests of its Go API.
 package api
 
 import (
@@ -34,8 +34,10 @@ func TestParserNeedsOnlyParticiple(t *testing.T) {
 	}
 }
 
+// order lists the public packages.
+var order = strings.Fields("source directives lexer host ast selector parser resolve sharing rewrite lint cgolint")
+
 func TestPackagesImportOnlyEarlierOnes(t *testing.T) {
-	order := strings.Fields("source directives lexer host ast selector parser resolve sharing rewrite lint cgolint")
 	for _, p := range load(t, packages.NeedImports, module+"/...") {
 		for path := range p.Imports {
 			if slices.Index(order, strings.TrimPrefix(path, module+"/")) > slices.Index(order, p.Name) {

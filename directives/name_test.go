@@ -75,7 +75,7 @@ func TestZeroValues(t *testing.T) {
 	var usage directives.Usage
 	shape, _ := usage.Argument()
 	got := fmt.Sprintf("%v %v %v %v %v %v %v", name, name.End(), name.Leaves(), name.Allows(directives.ClauseIf), shape, directives.Kind(200), directives.ClauseKind(200))
-	if want := "unknown unknown [] false 0 unknown unknown"; got != want {
+	if want := "unknown unknown [] false ShapeNone unknown unknown"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
