@@ -60,7 +60,7 @@ type Attrs uint32
 // The attributes.
 const (
 	Const     Attrs = 1 << iota // the variable itself, not only what it points to; Constexpr implies it
-	Constexpr                   //
+	Constexpr                   // declared constexpr, or an enumerator or a Fortran parameter
 	Static                      // it lives as long as the program: static, extern, at file scope, saved, in a module or common
 	Extern
 	ThreadLocal
