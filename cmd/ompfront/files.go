@@ -91,7 +91,7 @@ func (a *app) eachFile(flags *inputFlags, j job) error {
 func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 	defer close(ordered)
 	defer close(todo)
-	seen := map[string]bool{}
+	seen, count := map[string]bool{}, 0
 	w := walker{disk: in.disk, excluded: in.excluded}
 	w.yield = func(f found) bool {
 		if len(in.flags.Paths) > 1 { // arguments may overlap, and a file must not be rewritten twice at once
@@ -104,6 +104,9 @@ func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 		u := &unit{found: f, stdin: f.named && f.name == "-", loader: in.loader, done: make(chan struct{})}
 		if u.stdin {
 			u.name = "<stdin>"
+		}
+		if count++; count == ahead {
+			expectLargeHeap()
 		}
 		ordered <- u
 		todo <- u

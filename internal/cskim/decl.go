@@ -15,51 +15,51 @@ const (
 	asParameter
 )
 
-// startsDeclaration reports whether the tokens are a declaration, and returns its specifiers.
-func (p *parser) startsDeclaration(ts tokens, place place) (specifiers, bool) {
+// startsDeclaration reports whether the tokens are a declaration, and reads its specifiers.
+func (p *parser) startsDeclaration(ts tokens, place place, spec *specifiers) bool {
 	if c := ts.code(0); c != cName && c != cKeyword && c != cScope && c != '~' {
-		return specifiers{}, false
+		return false
 	}
 	if second := ts.code(1); ts[0].code == cName && p.level == inBlock && place != asParameter &&
 		(second == '=' || second == cSkipped || second == cSign || second == '[' || second == '.' || second == cArrow) {
-		return specifiers{}, false
+		return false
 	}
-	spec := p.specifiers(ts, place)
+	p.readSpecifiers(spec, ts, place)
 	if place == asParameter {
-		return spec, spec.typed
+		return spec.typed
 	}
 	if spec.end == 0 {
 		if p.level == inBlock {
-			return spec, false
+			return false
 		}
 		d := p.declarator(ts, 0)
-		return spec, d.isFunction() && (p.level == inClass || ts[len(ts)-1].text == "default")
+		return d.isFunction() && (p.level == inClass || ts[len(ts)-1].text == "default")
 	}
 	// "int(x) + 1" and "T{x}.f()" are expressions.
 	first := ts.code(spec.end)
 	if place == asStatement && (first == cName || first == cEnd && spec.sure) && spec.typed {
-		return spec, true
+		return true
 	}
 	d := p.declarator(ts, spec.end)
 	if d.name.end == 0 && !d.binds || !spec.typed && !spec.sure {
-		return spec, p.level != inBlock && spec.sure
+		return p.level != inBlock && spec.sure
 	}
 	switch next := ts.code(d.end); {
 	case place == asCondition:
-		return spec, next == '=' || next == '{'
+		return next == '=' || next == '{'
 	case place == asRange:
-		return spec, next == ':'
+		return next == ':'
 	case spec.sure || p.level != inBlock:
-		return spec, true
+		return true
 	case first == cAndAnd, first == '&' && !d.isFunction(): // "ok && f(x)" and "archive & x" are usual statements
-		return spec, next == '=' || next == '{'
+		return next == '=' || next == '{'
 	default:
-		return spec, next == cEnd || next == '=' || next == ',' || next == '{'
+		return next == cEnd || next == '=' || next == ',' || next == '{'
 	}
 }
 
 // declarators declares the names that follow the specifiers.
-func (p *parser) declarators(s *host.Stmt, ts tokens, spec specifiers, place place) {
+func (p *parser) declarators(s *host.Stmt, ts tokens, spec *specifiers, place place) {
 	p.enumeration(s, ts[:spec.end])
 	for i := spec.end; i < len(ts); i++ {
 		d := p.declarator(ts, i)
@@ -74,7 +74,7 @@ func (p *parser) declarators(s *host.Stmt, ts tokens, spec specifiers, place pla
 				}
 			}
 		case d.name.end > 0 && !spec.friend && (d.name.last == d.name.start || d.name.special || d.isFunction()):
-			p.declareOne(s, ts[:i], &spec, &d, place)
+			p.declareOne(s, ts[:i], spec, &d, place)
 		}
 	}
 }

@@ -17,6 +17,13 @@ type name struct {
 
 // name reads the name at i, with any qualifiers and template arguments.
 func (ts tokens) name(i int) name {
+	if next := ts.code(i + 1); ts.code(i) == cName && next != '<' && next != cScope {
+		return name{start: i, end: i + 1, last: i}
+	}
+	return ts.longName(i)
+}
+
+func (ts tokens) longName(i int) name {
 	n := name{start: i, end: i, last: -1}
 	if ts.code(i) == cScope {
 		i++
@@ -88,7 +95,7 @@ type declarator struct {
 	binds   bool       // a structured binding, whose "[" is at name.start
 }
 
-func (d declarator) isFunction() bool { return d.params > 0 }
+func (d *declarator) isFunction() bool { return d.params > 0 }
 
 // startsNestedDeclarator reports whether the "(" at i is like the first in "(*p)[4]" or "(*f)(int)".
 func (ts tokens) startsNestedDeclarator(i int) bool {
@@ -111,9 +118,20 @@ func (ts tokens) isNameInBrackets(i int) bool {
 	return ts.code(i) == '(' && ts.code(i+1) == cName && ts.code(i+2) == ')' && (next == '(' || next == '=' || next == '[')
 }
 
+// isLastName reports whether a plain name stands at i, with nothing after it in its declarator.
+func (ts tokens) isLastName(i int) bool {
+	next := ts.code(i + 1)
+	return ts.code(i) == cName && (next == '=' || next == cEnd || next == ',')
+}
+
 // declarator reads the declarator at i.
-func (p *parser) declarator(ts tokens, i int) declarator {
-	var d declarator
+func (p *parser) declarator(ts tokens, i int) (d declarator) {
+	sign := ts.code(i)
+	if at := i + btoi(sign == '*' || sign == '&'); ts.isLastName(at) { // as most are
+		d.name, d.end, d.pointed = name{start: at, end: at + 1, last: at}, at+1, sign == '*'
+		d.attrs = host.Pointer*host.Attrs(btoi(sign == '*')) | host.Reference*host.Attrs(btoi(sign == '&'))
+		return d
+	}
 	outermost := -1 // the first bracket around the name
 	for i = d.prefix(ts, i); ts.code(i) == '(' && (ts.startsNestedDeclarator(i) || ts.code(i+1) == '*' && ts.code(i+2) == cName); {
 		if outermost < 0 {

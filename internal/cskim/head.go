@@ -28,9 +28,16 @@ func (p *parser) head(h *head) tokens { return p.buf[h.start:] }
 
 // take moves the next token to the buffer.
 func (p *parser) take() {
-	p.buf = append(p.buf, p.tok)
-	p.takenGaps = p.gaps
+	p.keep()
 	p.advance()
+}
+
+// keep copies the next token to the buffer.
+func (p *parser) keep() {
+	t, next := oneMore(&p.buf), &p.tok
+	t.text, t.span.Start, t.span.End, t.match = next.text, next.span.Start, next.span.End, 0
+	t.code, t.word, t.kind, t.flags = next.code, next.word, next.kind, next.flags
+	p.takenGaps = p.gaps
 }
 
 // endHead makes the gathered tokens the statement's Head.

@@ -1,6 +1,8 @@
 package cskim
 
 import (
+	"slices"
+
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/source"
 )
@@ -94,4 +96,15 @@ func (s *slab[T]) clear() {
 	}
 	clear(s.last[:s.taken])
 	*s = slab[T]{blocks: s.blocks}
+}
+
+// oneMore lengthens a list, and returns its last value, of which the caller sets every field. That is much faster
+// than to build a struct and copy it, which stalls the processor.
+func oneMore[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }

@@ -94,8 +94,8 @@ func (p *parser) declare(s *host.Stmt, kind host.DeclKind, name string, span sou
 	} else {
 		d.Scope.Decls = append(d.Scope.Decls, d)
 	}
-	if s.Decls == nil {
-		s.Decls = p.declLists.take(1)[:0]
+	if len(s.Decls) == cap(s.Decls) {
+		s.Decls = append(p.declLists.take(2*len(s.Decls) + 1)[:0], s.Decls...)
 	}
 	s.Decls = append(s.Decls, d)
 	return d

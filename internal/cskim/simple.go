@@ -88,7 +88,7 @@ func (p *parser) rest(h *head, spec *specifiers) {
 		p.cut()
 	case spec != nil:
 		s.Kind = host.Declaration
-		p.declarators(s, ts, *spec, asStatement)
+		p.declarators(s, ts, spec, asStatement)
 	case s.Kind == host.Simple:
 		p.classify(s, ts)
 	}
@@ -108,7 +108,7 @@ func (p *parser) classify(s *host.Stmt, ts tokens) {
 	case scan.KwAssert, scan.KwNamespace:
 		s.Kind = host.Declaration
 	default:
-		if spec, ok := p.startsDeclaration(ts, asStatement); ok {
+		if spec := new(specifiers); p.startsDeclaration(ts, asStatement, spec) {
 			s.Kind = host.Declaration
 			p.declarators(s, ts, spec, asStatement)
 		}

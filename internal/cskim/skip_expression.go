@@ -35,11 +35,11 @@ func (p *parser) skipExpression(extent extent) {
 		p.take()
 		return
 	}
-	p.buf = append(p.buf, p.tok, token{
-		text: p.text[start:end], span: source.Span{Start: source.Pos(start), End: source.Pos(end)},
-		code: cSkipped, flags: source.Spaced * source.TokenFlags(btoi(spaced)),
-	})
-	p.takenGaps, p.pos, p.tok.span.End = p.gaps, end, source.Pos(end)
+	p.keep()
+	t := oneMore(&p.buf)
+	t.text, t.span, t.match = p.text[start:end], source.Span{Start: source.Pos(start), End: source.Pos(end)}, 0
+	t.code, t.word, t.kind, t.flags = cSkipped, scan.NoKeyword, source.Invalid, source.Spaced*source.TokenFlags(btoi(spaced))
+	p.pos, p.tok.span.End = end, source.Pos(end)
 	p.advance()
 }
 
@@ -70,6 +70,19 @@ var expressionStops = func() (stops [256]stop) {
 
 // nextExpressionStop returns the place of the first byte from i on that needs a look, and the depth after it.
 func nextExpressionStop(text string, i int, depth int32) (int, int32) {
+	for ; i+4 <= len(text); i += 4 {
+		four := text[i : i+4]
+		a, b, c, d := &expressionStops[four[0]], &expressionStops[four[1]], &expressionStops[four[2]], &expressionStops[four[3]]
+		if depth += a.step; depth < a.below {
+			return i, depth
+		} else if depth += b.step; depth < b.below {
+			return i + 1, depth
+		} else if depth += c.step; depth < c.below {
+			return i + 2, depth
+		} else if depth += d.step; depth < d.below {
+			return i + 3, depth
+		}
+	}
 	for ; uint(i) < uint(len(text)); i++ {
 		s := &expressionStops[text[i]]
 		if depth += s.step; depth < s.below {

@@ -25,20 +25,27 @@ var specifierAttrs = [...]host.Attrs{
 	scan.KwConstexpr: host.Constexpr, scan.KwConst: host.Const, scan.KwVolatile: host.Volatile,
 }
 
-// specifiers reads the specifiers that the tokens start with.
+// specifiers returns the specifiers that the tokens start with.
 func (p *parser) specifiers(ts tokens, place place) (spec specifiers) {
+	p.readSpecifiers(&spec, ts, place)
+	return spec
+}
+
+func (p *parser) readSpecifiers(spec *specifiers, ts tokens, place place) {
 	for i := 0; ; spec.end = i {
 		switch c := ts.code(i); {
 		case c == cKeyword && ts[i].word.IsSpecifier():
 			i = spec.keyword(ts, i)
 		case c == cLiteral && ts.word(i-1) == scan.KwExtern:
 			i++
+		case spec.typed && ts.isLastName(i):
+			return
 		case c == cName || c == cScope:
-			if i = p.specifierName(&spec, ts, i, place); i == spec.end {
-				return spec
+			if i = p.specifierName(spec, ts, i, place); i == spec.end {
+				return
 			}
 		default:
-			return spec
+			return
 		}
 	}
 }

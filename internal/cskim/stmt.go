@@ -239,7 +239,7 @@ func (p *parser) declareInControl(s *host.Stmt, keyword scan.Keyword, ts tokens)
 func (p *parser) declareHere(s *host.Stmt, ts tokens, place place) {
 	outer := p.level
 	p.level = inBlock
-	if spec, ok := p.startsDeclaration(ts, place); ok {
+	if spec := new(specifiers); p.startsDeclaration(ts, place, spec) {
 		if p.scope.Stmt != s {
 			p.enterScope(s, localScope)
 		}

@@ -39,7 +39,8 @@ func (p *parser) begin(kind host.Kind) *host.Stmt {
 }
 
 func (p *parser) reopen(s *host.Stmt) {
-	p.frames = append(p.frames, frame{stmt: s, first: len(p.items), scope: p.scope})
+	f := oneMore(&p.frames)
+	f.stmt, f.first, f.scope, f.sharers = s, len(p.items), p.scope, nil
 }
 
 // end closes the innermost statement, and any scopes that it opened.

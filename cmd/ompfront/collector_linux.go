@@ -1,0 +1,13 @@
+package main
+
+import (
+	"runtime"
+	"syscall"
+)
+
+// expectLargeHeap asks for huge pages where the heap will grow, since faulting small ones in takes a tenth of the
+// time for a large tree. The range is claimed and freed again, so that the runtime uses it next.
+func expectLargeHeap() {
+	_ = syscall.Madvise(make([]byte, heapFloor/2), syscall.MADV_HUGEPAGE) // it is only advice
+	runtime.GC()
+}
