@@ -91,23 +91,54 @@ func (r *cUseReader) reading(use *Use, start, end int) Access {
 		return Escape
 	case argument && (use.Unsure || r.cpp && !r.takesValues(outer)):
 		return Escape
-	case ends && r.bound != nil && r.bound.Has(Reference) && (before == '=' || before == ':' || before == '{'):
+	case !r.cpp:
+	case (ends || next == '}' || next == ']') && r.bindsReference(start, outer):
 		return Escape
-	case r.cpp && r.text(start-1) == ">>" && !r.assigns && r.stmt.Kind != Return && (ends || r.text(end) == ">>") && r.isStream(start-2):
+	case r.text(start-1) == ">>" && (ends || r.text(end) == ">>" || r.text(end) == "&&") && r.isStream(start-2):
 		return Escape
 	case before == '?' && next == ':' && r.bound != nil && r.bound.Has(Reference):
 		return Read | Escape
+	case (before == '?' && next == ':' || before == ':' && next == ')') && r.isAssignedChoice(outer):
+		return Escape
 	}
 	return Read
 }
 
-// isStream reports whether the operand that ends at i may be a stream, or the result of reading from one.
-func (c *cText) isStream(i int) bool {
-	if !c.fact(i).name || c.isMember(i) || c.text(i-1) == ">>" {
-		return c.tokens[max(i, 0)].Kind != source.Number
+// bindsReference reports whether a C++ reference may be bound to the whole initializer at start, in the bracket at outer.
+func (r *cUseReader) bindsReference(start, outer int) bool {
+	switch before := r.sign(start - 1); {
+	case r.sign(outer) == '[':
+		return before == '=' && r.sign(start-3) == '&' // a capture such as [&r = x]
+	case r.sign(outer) == '{' && (before == '{' || before == ',' || before == '=' && r.sign(start-3) == '.'):
+		// A constructor's parameter or an aggregate's member may be one.
+		d, isInitializer := r.bound, r.fact(outer).outer < 0
+		return d == nil || !isInitializer || d.Has(Reference) || d.Type == UnknownType || d.Type == Aggregate
+	case r.bound == nil || before != '=' && before != ':':
+		return false
 	}
-	d := c.lookup(i)
+	return r.bound.Has(Reference) || r.sign(start) == '(' && r.text(0) == "decltype"
+}
+
+// isAssignedChoice reports whether the bracket at i holds the target of an assignment such as "(c ? x : y) = 1".
+func (c *cText) isAssignedChoice(i int) bool { return c.sign(i) == '(' && c.sign(c.after(i)) == '=' }
+
+// isStream reports whether the operand that ends at i may be a stream, or the result of reading from one.
+func (r *cUseReader) isStream(i int) bool {
+	// Where the result is kept, a shift is more likely, unless it is only tested.
+	if (r.assigns || r.stmt.Kind == Return) && !r.isTested(i) {
+		return false
+	}
+	if !r.fact(i).name || r.isMember(i) || r.text(i-1) == ">>" {
+		return r.tokens[max(i, 0)].Kind != source.Number
+	}
+	d := r.lookup(i)
 	return d == nil || d.Type != Integer
+}
+
+// isTested reports whether the brackets around i are turned into a truth value, as by "bool(...)" or "!(...)".
+func (c *cText) isTested(i int) bool {
+	open := int(c.fact(i).outer)
+	return c.sign(open-1) == '!' || c.text(open-1) == "bool" || c.text(open-2) == "bool" || c.sign(c.after(open)) == '?' && open >= 0
 }
 
 // valueFunctions are functions of the standard libraries that change none of their arguments.

@@ -64,7 +64,7 @@ func TestUsesOfC(t *testing.T) {
 		{"a.cpp", "y = std::sqrt(x) + static_cast<U>(i) + int(s);", "std::sqrt:c x:r i:r s:r y:w"},
 		{"a.cpp", "o.add(1).x = n::x;", "o.:e n::x:r"},
 		{"a.cpp", "int &r = x, c = y;", "x:e y:r"},
-		{"a.cpp", "std::vector<U> v(x + 1, U{y});", "x:r y:r"},
+		{"a.cpp", "std::vector<U> v(x + 1, U{y});", "x:r y:e"},
 		{"a.cpp", "std::cin >> x >> y;", "std::cin:r x:e y:e"},
 		{"a.cpp", "g([&x, n = y](int i) { s = i; });", "g:c x:e y:r"},
 		{"a.cpp", "p = new U[x];", "x:r p:w"},

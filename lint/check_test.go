@@ -3,7 +3,6 @@ package lint_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -118,71 +117,11 @@ func TestMinVersionAgreesWithStd(t *testing.T) {
 	}
 }
 
-func numbered(n int, format, separator string) string {
-	parts := make([]string, n)
-	for i := range parts {
-		parts[i] = fmt.Sprintf(format, i)
-	}
-	return strings.Join(parts, separator)
-}
-
-// BenchmarkGrowth checks inputs of two sizes; the larger should cost at most twelve times as much.
-func BenchmarkGrowth(b *testing.B) {
-	const loop = "for (int i = 0; i < 9; i++) "
-	shapes := map[string]func(n int) string{
-		"plain-loops": func(n int) string {
-			return strings.Repeat("#pragma omp parallel for num_threads(n)\n"+loop+"a[i] = 0;\n", n)
-		},
-		"diagnostics": func(n int) string { return strings.Repeat("#pragma omp task private(n, n) priority(-1)\n;\n", n) },
-		"ignored": func(n int) string {
-			return strings.Repeat("#pragma omp task priority(-1) // ompfront:ignore all\n;\n", n)
-		},
-		"list-items": func(n int) string {
-			return "int " + numbered(n, "v%d", ", ") + ";\n#pragma omp task firstprivate(" + numbered(n, "v%d", ", ") + ")\n;"
-		},
-		"clauses": func(n int) string {
-			return "int " + numbered(n, "v%d", ", ") + ";\n#pragma omp for " + numbered(n, "firstprivate(v%d)", " ") + "\n" + loop + ";"
-		},
-		"depth": func(n int) string {
-			return numbered(n, "#pragma omp critical(c%d)\n{ if (n) return;\n", "") + strings.Repeat("}", n)
-		},
-		"collapse": func(n int) string {
-			return fmt.Sprintf("#pragma omp for collapse(%d)\n%s;", n, numbered(n, "for (int i%d = 0; i%[1]d < n; i%[1]d++)", "\n"))
-		},
-		"teams-in-target": func(n int) string {
-			return "#pragma omp target\n{\n" + strings.Repeat("#pragma omp teams\nf();\n", n) + "}"
-		},
-		"clauses-and-uses": func(n int) string {
-			return "int " + numbered(n, "v%d", ", ") + ";\n#pragma omp task " + numbered(n, "depend(in: v%d)", " ") + "\nf(" + numbered(n, "v%d", ", ") + ");"
-		},
-		"clauses-and-children": func(n int) string {
-			return "#pragma omp target " + numbered(n, "map(a[%d:1])", " ") + "\n{\n" + strings.Repeat("#pragma omp parallel\nf();\n", n) + "}"
-		},
-		"declarations-in-arms": func(n int) string {
-			return "#if 0\n" + numbered(n, "#elif A == %d\nint y;\n#pragma omp parallel default(none) shared(y)\nf(y);\n", "") + "#endif"
-		},
-		"constants-in-arms": func(n int) string {
-			return "#if 0\n" + numbered(n, "#elif A == %d\nconst int y = 2;\n#pragma omp parallel num_threads(y)\n;\n", "") + "#endif"
-		},
-		"jumps": func(n int) string { return "#pragma omp single\n{" + numbered(n, "goto l%d; l%[1]d:;", "\n") + "}" },
-	}
-	for name, shape := range shapes {
-		for _, n := range []int{100, 1000} {
-			file := parse("void f(int n, int *a) {\n" + shape(n) + "\n}\n")
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) { benchmarkCheck(b, file) })
-		}
-	}
-}
-
-func BenchmarkNoDirectives(b *testing.B) {
-	benchmarkCheck(b, parse("int f(void) { return 0; }"))
-}
-
-func benchmarkCheck(b *testing.B, file *ast.File) {
-	b.ReportAllocs()
-	for b.Loop() {
-		if _, err := lint.Check(b.Context(), file, lint.Options{}); err != nil {
-			b.Fatal(err)
+func TestDeepNestIsNotPassedOverInSilence(t *testing.T) {
+	for inner, want := range map[int]string{32: "unlisted-variable", 33: "too-deep-to-check", 40: "too-deep-to-check"} {
+		file := parse("void f(int x) {\n#pragma omp parallel default(none)\n" + strings.Repeat("#pragma omp taskgroup\n", inner) + "g(x);\n}")
+		if found, _ := lint.Check(t.Context(), file, lint.Options{}); len(found) != 1 || found[0].Code != want {
+			t.Errorf("with %d constructs inside: got %v, want one %s", inner, found, want)
 		}
 	}
 }

@@ -164,6 +164,9 @@ func (seen listings) allocateBreach(s Site, it *ast.Item) breach {
 		return breach{}
 	}
 	against, _ := keysOf(s, it)
+	if slices.ContainsFunc(seen[against[0]], func(l listing) bool { return l.clause.Kind == omp.ClauseIsDevicePtr }) { // 7.5.7
+		return breachAt(it.Span, "OpenMP 6.0 lets `allocate` place the copy that `is_device_ptr` makes of `%s`, but GCC and Clang reject it", it).tolerated()
+	}
 	for _, key := range against {
 		if slices.ContainsFunc(seen[key], func(l listing) bool { return l.clause.Kind.Has(omp.Privatizing | omp.Reducing) }) {
 			return breach{}

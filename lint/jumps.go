@@ -18,8 +18,7 @@ func isJump(s *host.Stmt) bool {
 type jumpCheck struct {
 	*Pass
 	fn     *host.Func
-	labels map[string][]*host.Stmt
-	gotos  []*host.Stmt
+	labels int // how many a goto can name
 }
 
 func checkJumps(p *Pass) {
@@ -36,10 +35,8 @@ func checkJumps(p *Pass) {
 		}
 		j := jumpCheck{Pass: p, fn: fn}
 		body.Inspect(j.visit)
-		if len(j.labels) > 0 {
-			for _, stmt := range j.gotos {
-				j.checkGoto(stmt)
-			}
+		if j.labels > 0 {
+			j.checkGotos(body)
 		}
 	}
 }
@@ -56,22 +53,13 @@ func (j *jumpCheck) visit(stmt *host.Stmt) bool {
 		}
 	case host.Break, host.Continue:
 		j.checkLoopJump(stmt)
-	case host.Goto:
-		j.gotos = append(j.gotos, stmt)
-	case host.Simple: // Fortran's err= and the like
-		if stmt.Lang().IsFortran() {
-			j.gotos = append(j.gotos, stmt)
-		}
 	}
 	return true
 }
 
 func (j *jumpCheck) noteLabel(label *host.Stmt) {
 	if label.Name != "case" && label.Name != "default" {
-		if j.labels == nil {
-			j.labels = map[string][]*host.Stmt{}
-		}
-		j.labels[label.Name] = append(j.labels[label.Name], label)
+		j.labels++
 	} else if j.File.Enclosing(label) != nil {
 		if from := outward(label, func(s *host.Stmt) bool { return s.Kind == host.Switch }); from != nil {
 			j.checkEnters(from, label, label.Head)
@@ -79,15 +67,35 @@ func (j *jumpCheck) noteLabel(label *host.Stmt) {
 	}
 }
 
-func (j *jumpCheck) checkGoto(stmt *host.Stmt) {
+func (j *jumpCheck) checkGotos(body host.Stmts) {
+	labels := make(map[string]*host.Stmt, j.labels)
+	body.Inspect(func(stmt *host.Stmt) bool {
+		if stmt.Kind == host.Label {
+			// Of the labels that #if arms or macros repeat, it is not sure which is meant.
+			if _, repeated := labels[stmt.Name]; repeated {
+				labels[stmt.Name] = nil
+			} else {
+				labels[stmt.Name] = stmt
+			}
+		}
+		return stmt.Kind != host.Function
+	})
+	body.Inspect(func(stmt *host.Stmt) bool {
+		if stmt.Kind == host.Goto || stmt.Kind == host.Simple && stmt.Lang().IsFortran() { // err= and the like
+			j.checkGoto(stmt, labels)
+		}
+		return stmt.Kind != host.Function
+	})
+}
+
+func (j *jumpCheck) checkGoto(stmt *host.Stmt, labels map[string]*host.Stmt) {
 	for _, target := range stmt.Targets() {
 		name := target.Text
 		if stmt.Lang().IsFortran() {
 			name = strings.TrimLeft(name, "0")
 		}
-		// Of the labels that #if arms or macros repeat, it is not sure which is meant.
-		if labels := j.labels[name]; len(labels) == 1 && !j.checkLeaves(stmt, labels[0]) {
-			j.checkEnters(stmt, labels[0], stmt.Head)
+		if label := labels[name]; label != nil && !j.checkLeaves(stmt, label) {
+			j.checkEnters(stmt, label, stmt.Head)
 		}
 	}
 }

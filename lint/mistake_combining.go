@@ -67,7 +67,7 @@ func checkMapWrites(p *Pass) {
 				continue
 			}
 			read, ok := s.readNext(site, m.Decl)
-			if ok && (read.Part || s.lang.IsFortran() || !m.Decl.Has(host.Array|host.Pointer)) && !isComparedOnly(read, m.Variable) {
+			if ok && (read.Part || s.lang.IsFortran() || !m.Decl.Has(host.Array|host.Pointer)) && !s.isComparedOnly(read, m.Variable) {
 				p.Report(source.Diagnostic{
 					Span: read.Span, Related: []source.Related{{Span: m.item.Span, Message: "it is mapped here"}},
 					Message: fmt.Sprintf("`%s` is read here, but `map(to:)` does not bring back what the device stored; it needs `tofrom`", m.Name),

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -19,10 +18,14 @@ type flow struct {
 	raced     map[*sharing.Variable]bool   // the variables that the threads assign to at the same time
 	counters  map[*ast.Region][]string     // of the loops that each nested construct divides
 	perThread map[string]bool              // the variables that are computed from a thread's or team's number
+	tickets   map[string]bool              // the variables that have another value in each iteration, as a counter has
 	// asksThread says that the construct looks at a thread's or team's number.
 	asksThread bool
 	firstMacro *host.Stmt // the first statement that may be an unseen macro
-	enabler    string     // the flag in the construct's "if (flag)", folded
+	firstGoto  *host.Stmt
+	enabler    string          // the flag in the construct's "if (flag)", folded
+	switches   map[string]bool // the names in its if and num_threads clauses
+	alike      map[likeness]bool
 }
 
 // standing is how one statement is reached.
@@ -45,7 +48,8 @@ func (s *study) flowOf(site Site) *flow {
 	}
 	f := &flow{
 		study: s, at: map[*host.Stmt]standing{}, counters: map[*ast.Region][]string{},
-		variables: map[string]*sharing.Variable{}, perThread: map[string]bool{},
+		variables: map[string]*sharing.Variable{}, perThread: map[string]bool{}, tickets: map[string]bool{},
+		switches: map[string]bool{}, alike: map[likeness]bool{},
 	}
 	for _, v := range s.environment(site).Variables {
 		if name := s.fold(v.Name); f.variables[name] == nil || !v.Local {
@@ -54,6 +58,13 @@ func (s *study) flowOf(site Site) *flow {
 	}
 	if test := site.Directive.Clause(directives.ClauseIf).Expr(); test != nil && len(test.Tokens) == 1 {
 		f.enabler = s.fold(test.Tokens[0].Text)
+	}
+	for c := range site.Directive.ClausesOf(directives.ClauseIf, directives.ClauseNumThreads) {
+		for e := range c.Exprs() {
+			for _, t := range e.Tokens {
+				f.switches[s.fold(t.Text)] = true
+			}
+		}
 	}
 	var start standing
 	if site.Directive.Category() == directives.Looping {
@@ -87,6 +98,8 @@ func (f *flow) walk(list host.Stmts, at standing) (locked bool) {
 		} else if r := f.File.RegionOf(s); len(r.Body) > 0 {
 			open = append(open, opened{r.Body.Span().End, at})
 			at = within(r, at)
+		} else if r.Directive.Name.Is(directives.Ordered) {
+			at.locked = true // it may wait for the iterations before
 		}
 	}
 	if len(open) > 0 {
@@ -121,10 +134,13 @@ func within(r *ast.Region, at standing) standing {
 // statement walks one statement, and returns the standing of the next.
 func (f *flow) statement(s *host.Stmt, at standing) standing {
 	tokens := s.Tokens()
-	asks := f.namesThread(tokens)
+	asks := f.asks(s, tokens)
 	f.asksThread = f.asksThread || asks
 	if f.firstMacro == nil && s.Kind == host.Opaque {
 		f.firstMacro = s
+	}
+	if f.firstGoto == nil && s.Kind == host.Goto {
+		f.firstGoto = s
 	}
 	inner := at
 	switch s.Kind {
@@ -137,15 +153,13 @@ func (f *flow) statement(s *host.Stmt, at standing) standing {
 	case host.Switch, host.While, host.Branch:
 		inner.conditional, inner.apart = true, at.apart || asks || s.Kind == host.Switch && f.isCounter(tokens, at)
 	case host.Simple, host.Declaration:
-		if asks {
-			f.derive(s)
-		}
+		f.derive(s, tokens, at, asks)
 	}
 	if s.Kind != host.Function {
-		at.locked = locksAfter(s, tokens, at.locked)
+		at.locked = f.locksAfter(s, tokens, at.locked)
 		inner.locked = at.locked
 	}
-	if f.walk(s.Body, inner) && !inner.locked && s.Kind != host.Function && !declaresGuard(s) {
+	if f.walk(s.Body, inner) && !inner.locked && s.Kind != host.Function && !f.declaresGuard(s) {
 		at.locked = true
 	}
 	return at
@@ -157,15 +171,15 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 	rest.conditional = true
 	for _, branch := range s.Body {
 		tokens := branch.Tokens()
-		asks := f.namesThread(tokens)
+		asks := f.asks(branch, tokens) || admitsOne(tokens)
 		f.asksThread = f.asksThread || asks
-		asks = asks || admitsOne(tokens) || f.repeatsIfClause(tokens)
+		asks = asks || f.mayAskIfSerial(branch, tokens)
 		picksOne, leavesOne := f.picks(tokens, at)
 		f.at[branch] = rest
 		if branch == s.Body[0] {
 			f.at[branch] = at
 		}
-		tries := locksAfter(branch, tokens, false)
+		tries := f.locksAfter(branch, tokens, false)
 		inner := rest
 		inner.apart, inner.locked = rest.apart || asks || picksOne, rest.locked || tries
 		if f.walk(branch.Body, inner) && !inner.locked {
@@ -179,10 +193,33 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 	return at
 }
 
-// repeatsIfClause reports whether a test asks about the flag that makes the construct parallel, so that one of its
-// branches runs on a single thread.
-func (f *flow) repeatsIfClause(tokens []source.Token) bool {
-	return f.enabler != "" && slices.ContainsFunc(tokens, func(t source.Token) bool { return f.fold(t.Text) == f.enabler })
+// mayAskIfSerial reports whether a test asks what decides if the construct runs in parallel, so that one of its
+// branches may be for a single thread. A test that the compiler settles is likely to be such a switch too.
+func (f *flow) mayAskIfSerial(branch *host.Stmt, tokens []source.Token) bool {
+	if len(tokens) > 1 && tokens[0].Text == "else" {
+		tokens = tokens[1:]
+	}
+	if len(tokens) < len("if()") {
+		return false
+	}
+	if len(tokens) == len("i(x)") {
+		if n, known := branch.Eval(tokens[1:]).Int64(); known {
+			return n == 0
+		}
+	}
+	switches, others := 0, 0
+	for _, t := range tokens[1:] {
+		switch name := f.fold(t.Text); {
+		case t.Kind != source.Ident, name == "if", name == "then":
+		case name == "constexpr", name == "omp_get_num_threads", name == "omp_get_max_threads", name == f.enabler:
+			return true
+		case f.switches[name]:
+			switches++
+		default:
+			others++
+		}
+	}
+	return switches > 0 && others == 0
 }
 
 // endsInJump reports whether a branch, which may be nil, ends by skipping what follows it.
@@ -194,147 +231,4 @@ func endsInJump(s *host.Stmt) bool {
 		s = s.Body[len(s.Body)-1]
 	}
 	return s.Kind == host.Continue || s.Kind == host.Break || s.Kind == host.Goto
-}
-
-// derive notes what a statement computes from a thread's number.
-func (f *flow) derive(s *host.Stmt) {
-	for _, d := range s.Decls {
-		f.perThread[f.fold(d.Name)] = true
-	}
-	for _, use := range f.Uses(s) {
-		if use.Access&host.Write != 0 && !use.Part {
-			f.perThread[f.fold(use.Name)] = true
-		}
-	}
-}
-
-// threadWords has parts of the names that programs give to a thread's or team's number, without underscores.
-var threadWords = []string{"threadnum", "threadid", "teamnum", "threadindex", "threadrank", "mythread", "ithread", "master"}
-
-// exclusionWords has parts of the names in a test that lets only one thread pass, or holds only outside a team.
-var exclusionWords = []string{"testandset", "compareexchange", "compareandswap", "inparallel", "isroot", "ismain"}
-
-// admitsOne reports whether a test's names say that one thread at most passes it or fails it.
-func admitsOne(tokens []source.Token) bool {
-	return slices.ContainsFunc(tokens, func(t source.Token) bool {
-		return t.Kind == source.Ident && containsAnyOf(squeezed(t.Text), exclusionWords)
-	})
-}
-
-// squeezed returns a name in lower case and without underscores.
-func squeezed(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
-
-func (f *flow) namesThread(tokens []source.Token) bool {
-	return slices.ContainsFunc(tokens, func(t source.Token) bool {
-		if t.Kind != source.Ident {
-			return false
-		}
-		name := squeezed(t.Text)
-		v := f.variables[f.fold(t.Text)]
-		isCounter := v != nil && v.How == sharing.Predetermined && len(v.Uses) > 0 && v.Uses[0].Stmt.IsLoop()
-		return f.perThread[f.fold(t.Text)] || name == "tid" && !isCounter || containsAnyOf(name, threadWords)
-	})
-}
-
-func containsAnyOf(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-// picks reports whether a condition holds for only one thread or iteration, as "i == k" does, and whether it
-// fails for only one.
-func (f *flow) picks(tokens []source.Token, at standing) (holdsOnce, failsOnce bool) {
-	for i, t := range tokens {
-		op := strings.ToLower(t.Text)
-		equal := op == "==" || op == ".eq." || op == "!"
-		if !equal && op != "!=" && op != "/=" && op != ".ne." {
-			continue
-		}
-		left, right := sumBeside(tokens, i, -1), sumBeside(tokens, i, +1)
-		if f.isCounter(left, at) && !f.varies(right) || f.isCounter(right, at) && !f.varies(left) {
-			holdsOnce, failsOnce = holdsOnce || equal, failsOnce || !equal
-		}
-	}
-	return holdsOnce, failsOnce
-}
-
-// sumBeside returns the operand on one side of a comparison if it only adds and subtracts names and numbers.
-func sumBeside(tokens []source.Token, op, step int) []source.Token {
-	i := op + step
-	for ; 0 <= i && i < len(tokens); i += step {
-		t := tokens[i]
-		if t.Kind != source.Ident && t.Kind != source.Number && t.Text != "+" && t.Text != "-" {
-			break
-		}
-	}
-	bracket := ")"
-	if step < 0 {
-		bracket = "("
-	}
-	if i < 0 || i == len(tokens) || !slices.Contains([]string{bracket, "&&", "||", ".and.", ".or."}, strings.ToLower(tokens[i].Text)) {
-		return nil
-	}
-	return tokens[min(op, i)+1 : max(op, i)]
-}
-
-// isCounter reports whether an operand has what tells threads apart: the counter of the loop that they divide
-// or, outside such a loop, any private variable.
-func (f *flow) isCounter(operand []source.Token, at standing) bool {
-	if at.loop == nil {
-		return f.varies(operand)
-	}
-	counters, known := f.counters[at.loop]
-	if !known {
-		depth, _ := at.loop.LoopDepth(at.loop.Directive)
-		for _, loop := range at.loop.Loops(max(depth, 1)) {
-			counters = append(counters, f.fold(loop.Loop().Var.Text))
-		}
-		f.counters[at.loop] = counters
-	}
-	return slices.ContainsFunc(operand, func(t source.Token) bool { return slices.Contains(counters, f.fold(t.Text)) })
-}
-
-// varies reports whether an expression has a variable that threads set for themselves.
-func (f *flow) varies(expr []source.Token) bool {
-	return slices.ContainsFunc(expr, func(t source.Token) bool {
-		v := f.variables[f.fold(t.Text)]
-		return v != nil && v.Attribute.IsPrivate() && v.Attribute != sharing.Firstprivate
-	})
-}
-
-// The parts of the names of functions, macros and types that take or release a lock.
-var (
-	lockWords    = []string{"lock", "mutex", "semaphore", "sem_", "critical", "synchroniz"}
-	releaseWords = []string{"unlock", "unset", "release", "leave", "sem_post"}
-	notLocks     = strings.NewReplacer("block", "", "clock", "", "init_lock", "", "destroy_lock", "")
-)
-
-// locksAfter reports whether a lock is held after a statement's head.
-func locksAfter(s *host.Stmt, tokens []source.Token, before bool) bool {
-	macro := s.Kind == host.Opaque
-	for i, t := range tokens {
-		called := i+1 < len(tokens) && tokens[i+1].Text == "("
-		if t.Kind != source.Ident || !called && !macro && s.Kind != host.Declaration {
-			continue
-		}
-		name := strings.ToLower(t.Text)
-		switch {
-		case macro && containsAnyOf(name, []string{"atomic", "omp", "pragma"}):
-			return true
-		case name == "acquire", s.Kind != host.Simple && strings.Contains(name, "guard"):
-			return true
-		case name == "release":
-			return false
-		case !containsAnyOf(name, lockWords) || !containsAnyOf(notLocks.Replace(name), lockWords):
-		default:
-			return !containsAnyOf(name, releaseWords)
-		}
-	}
-	return before
-}
-
-// declaresGuard reports whether a block's lock is that of an object which releases it at the closing brace.
-func declaresGuard(block *host.Stmt) bool {
-	return slices.ContainsFunc(block.Body, func(s *host.Stmt) bool {
-		return s.Kind == host.Declaration && locksAfter(s, s.Tokens(), false)
-	})
 }

@@ -168,9 +168,21 @@ func (s *study) isAtomicType(d *host.Decl) bool {
 				alias = named
 			}
 		}
-		d = alias
+		if d = alias; d != nil && s.guardsItself(d) {
+			return true
+		}
 	}
 	return false
+}
+
+// guardsItself reports whether a C++ class has the means to keep threads apart in its own operators.
+func (s *study) guardsItself(class *host.Decl) bool {
+	const longest = 8 << 10 // bytes of it that are searched
+	if s.lang != source.CPP || class.Stmt == nil {
+		return false
+	}
+	text := s.File.Source.Slice(class.Stmt.Span)
+	return containsAnyOf(text[:min(len(text), longest)], []string{"atomic", "mutex", "critical", "_lock"})
 }
 
 // typeOf returns the tokens of a C or C++ declaration that may spell a name's type.
@@ -231,7 +243,7 @@ func (f *flow) writesOnePlace(v *sharing.Variable, use sharing.Use) bool {
 	if use.Op == "" {
 		return false
 	}
-	target := assignedPart(use.Stmt.Tokens())
+	target := assignedPart(f.tokensOf(use.Stmt))
 	if len(target) == 0 || !source.SpanOf(target).Contains(use.Span) {
 		return false
 	}

@@ -37,7 +37,7 @@ func (f *flow) classify(site Site, v *sharing.Variable, writes []sharing.Use) ra
 	varying := slices.IndexFunc(writes, func(w sharing.Use) bool { return updates[w.Stmt] || !f.storesSameValue(w) })
 	read := slices.ContainsFunc(v.Uses, func(u sharing.Use) bool { return u.Access&(host.Read|host.Escape) != 0 || u.Part })
 	setFirst := first.Access&(host.Read|host.Write) == host.Write && !first.Part && f.at[first.Stmt].racing()
-	if read && setFirst && !endsInJump(guardOf(first.Stmt)) && (varying >= 0 || storesDiffer(writes) && f.isSetEachTime(v)) {
+	if read && setFirst && !endsInJump(guardOf(first.Stmt)) && (varying >= 0 || f.storesDiffer(writes) && f.isSetEachTime(v)) {
 		return with(overwritten, first, private, "`%s` is a temporary, but is shared by all %s")
 	}
 	if varying < 0 {
@@ -92,7 +92,27 @@ func updatingStatements(v *sharing.Variable) map[*host.Stmt]bool {
 
 // storesSameValue reports whether an assignment's value is the same on every thread.
 func (f *flow) storesSameValue(write sharing.Use) bool {
-	if assignedPart(write.Stmt.Tokens()) == nil && f.lang.IsFortran() {
+	return f.isAlike(likeness{stmt: write.Stmt}, func() bool { return f.usesCommonValues(write) })
+}
+
+// likeness is the question whether all threads store the same in a statement or, of a loop, count alike.
+type likeness struct {
+	stmt   *host.Stmt
+	counts bool
+}
+
+// isAlike keeps the answer to such a question.
+func (f *flow) isAlike(s likeness, test func() bool) bool {
+	alike, known := f.alike[s]
+	if !known {
+		alike = test()
+		f.alike[s] = alike
+	}
+	return alike
+}
+
+func (f *flow) usesCommonValues(write sharing.Use) bool {
+	if assignedPart(f.tokensOf(write.Stmt)) == nil && f.lang.IsFortran() {
 		return false // a read statement, say
 	}
 	return !slices.ContainsFunc(f.Uses(write.Stmt), func(use host.Use) bool {
@@ -121,9 +141,10 @@ func (f *flow) differs(v *sharing.Variable, part bool) bool {
 }
 
 // storesDiffer reports whether assignments are not all spelled alike.
-func storesDiffer(writes []sharing.Use) bool {
+func (s *study) storesDiffer(writes []sharing.Use) bool {
 	return slices.ContainsFunc(writes[1:], func(w sharing.Use) bool {
-		return !slices.EqualFunc(w.Stmt.Tokens(), writes[0].Stmt.Tokens(), func(a, b source.Token) bool { return a.Text == b.Text })
+		return w.Stmt != writes[0].Stmt &&
+			!slices.EqualFunc(s.tokensOf(w.Stmt), s.tokensOf(writes[0].Stmt), func(a, b source.Token) bool { return a.Text == b.Text })
 	})
 }
 
@@ -131,7 +152,16 @@ func storesDiffer(writes []sharing.Use) bool {
 func (f *flow) countsInStep(name string, s *host.Stmt) bool {
 	for ; s != nil; s = s.Parent {
 		if _, inside := f.at[s]; inside && s.Kind == host.For && f.fold(s.Loop().Var.Text) == name {
-			return f.hasCommonBounds(s)
+			return f.isAlike(likeness{s, true}, func() bool { return f.hasCommonBounds(s) && !f.assignsTo(s.Body, name) })
+		}
+	}
+	return false
+}
+
+func (s *study) assignsTo(list host.Stmts, name string) bool {
+	for stmt := range list.All() {
+		if slices.ContainsFunc(s.Uses(stmt), func(u host.Use) bool { return u.Access&host.Write != 0 && !u.Part && s.fold(u.Name) == name }) {
+			return true
 		}
 	}
 	return false
@@ -162,7 +192,7 @@ func (f *flow) reductionOf(v *sharing.Variable) (op string) {
 			this = f.extremeKept(v, use)
 			reducing[guardOf(use.Stmt)] = true
 		}
-		if this == "" || op != "" && this != op || use.Clause == nil && !startsStatement(use) {
+		if this == "" || op != "" && this != op || use.Clause == nil && !f.startsStatement(use) {
 			return ""
 		}
 		op, reducing[use.Stmt] = this, true
@@ -174,8 +204,8 @@ func (f *flow) reductionOf(v *sharing.Variable) (op string) {
 }
 
 // startsStatement reports whether an update is all that its statement does, unlike that in "a[k++] = x".
-func startsStatement(use sharing.Use) bool {
-	tokens := use.Stmt.Tokens()
+func (s *study) startsStatement(use sharing.Use) bool {
+	tokens := s.tokensOf(use.Stmt)
 	return use.Stmt.Kind == host.Simple && len(tokens) > 1 && (tokens[0].Span == use.Span || len(tokens) == 2)
 }
 
@@ -193,10 +223,11 @@ func guardOf(s *host.Stmt) *host.Stmt {
 // extremeKept returns "max" for the write in "if (x > m) m = x", "min" for its opposite, and otherwise "".
 func (f *flow) extremeKept(v *sharing.Variable, write sharing.Use) string {
 	guard := guardOf(write.Stmt)
-	if guard == nil {
+	const longest = 1024 // bytes of a test that is searched
+	if guard == nil || guard.Head.Len() > longest {
 		return ""
 	}
-	tokens := guard.Tokens()
+	tokens := f.tokensOf(guard)
 	is := func(operand []source.Token) bool {
 		return len(operand) == 1 && f.fold(operand[0].Text) == f.fold(v.Name)
 	}

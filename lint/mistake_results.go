@@ -137,17 +137,17 @@ func (s *study) readAfter(site Site, v *sharing.Variable) (sharing.Use, bool) {
 	updates := updatingStatements(v)
 	unused := !slices.ContainsFunc(v.Uses, func(u sharing.Use) bool {
 		return u.Access&(host.Read|host.Escape) != 0 && (!updates[u.Stmt] || u.Stmt.Kind != host.Simple && u.Clause == nil) ||
-			u.Stmt.IsLoop() || u.Op != "" && u.Clause == nil && !startsStatement(u)
+			u.Stmt.IsLoop() || u.Op != "" && u.Clause == nil && !s.startsStatement(u)
 	})
 	unset := v.Decl.Kind == host.Variable && v.Decl.Init.IsZero() && v.Decl.Scope.Func == site.Region.Func() && !v.Decl.Has(host.Implicit) &&
 		s.usesOf(site.Region.Func(), v.Decl, 0)[0].Stmt.Span.Start >= site.Region.Span().Start && !s.mayBeSetUnseen(site.Region.Func())
 	// A clause that asks for a copy of a variable with a value may be meant to protect that value.
-	return next, unset || unused && !isComparedOnly(next, v)
+	return next, unset || unused && !s.isComparedOnly(next, v)
 }
 
 // isComparedOnly reports whether a read only tests that a variable which a clause lists has kept its value.
-func isComparedOnly(read sharing.Use, v *sharing.Variable) bool {
-	return v.How == sharing.Explicit && slices.ContainsFunc(read.Stmt.Tokens(), func(t source.Token) bool {
+func (s *study) isComparedOnly(read sharing.Use, v *sharing.Variable) bool {
+	return v.How == sharing.Explicit && slices.ContainsFunc(s.tokensOf(read.Stmt), func(t source.Token) bool {
 		return slices.Contains([]string{"==", "!=", "/=", ".eq.", ".ne.", ".EQ.", ".NE."}, t.Text)
 	})
 }

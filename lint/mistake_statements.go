@@ -107,13 +107,9 @@ func (s *study) isPlainFunction(name string) bool {
 }
 
 func checkUnusedOrdered(p *Pass) {
-	for site := range p.Sites(directives.For) {
+	for s, site := range studied(p, directives.For) {
 		clause := site.Directive.Clause(directives.ClauseOrdered)
-		if clause == nil || len(site.Region.Body) == 0 {
-			continue
-		}
-		s := studyOf(p)
-		if !s.holdsLeaf(site.Region, directives.Ordered) && !s.runsUnseenCode(site.Region) {
+		if clause != nil && !s.holdsLeaf(site.Region, directives.Ordered) && !s.runsUnseenCode(site.Region) {
 			p.Reportf(clause.Span, "the loop has no `ordered` construct, so this clause orders nothing")
 		}
 	}

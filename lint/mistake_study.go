@@ -17,10 +17,10 @@ import (
 type study struct {
 	*Pass
 	*sharing.Analysis
-	lang     source.Lang
-	tokens   map[*host.Stmt][]source.Token
-	words    map[string]bool // see mentions
-	involved map[string]bool // see isInvolved
+	lang    source.Lang
+	tokens  map[*host.Stmt][]source.Token
+	words   map[string]bool    // see mentions
+	callees map[string]*callee // see callee
 }
 
 // tallestStudied bounds how many constructs may nest in one whose statements are studied. Without a bound, a
@@ -76,8 +76,8 @@ func (s *study) fold(name string) string {
 	return name
 }
 
-// tokensAt returns a statement's tokens, which it makes only once, and the index of the one at a place, or -1.
-func (s *study) tokensAt(stmt *host.Stmt, at source.Span) (tokens []source.Token, index int) {
+// tokensOf is [host.Stmt.Tokens], but makes those of a statement only once.
+func (s *study) tokensOf(stmt *host.Stmt) []source.Token {
 	tokens, known := s.tokens[stmt]
 	if !known {
 		if tokens = stmt.Tokens(); s.tokens == nil {
@@ -85,6 +85,12 @@ func (s *study) tokensAt(stmt *host.Stmt, at source.Span) (tokens []source.Token
 		}
 		s.tokens[stmt] = tokens
 	}
+	return tokens
+}
+
+// tokensAt returns a statement's tokens, and the index of the one at a place, or -1.
+func (s *study) tokensAt(stmt *host.Stmt, at source.Span) (tokens []source.Token, index int) {
+	tokens = s.tokensOf(stmt)
 	index, found := slices.BinarySearchFunc(tokens, at.Start, func(t source.Token, p source.Pos) int { return cmp.Compare(t.Span.Start, p) })
 	if !found {
 		return tokens, -1
@@ -104,24 +110,6 @@ func (s *study) mentions(words ...string) bool {
 		}
 		return found
 	})
-}
-
-// isInvolved reports whether the file defines a function that has directives or asks for its thread.
-func (s *study) isInvolved(name string) bool {
-	if s.involved == nil {
-		s.involved = map[string]bool{}
-		for r := range s.File.Regions() {
-			if f := r.Func(); f != nil {
-				s.involved[s.fold(f.Name)] = true
-			}
-		}
-		for _, f := range s.File.Host.Funcs {
-			if key := s.fold(f.Name); f.Kind != host.Lambda && !s.involved[key] {
-				s.involved[key] = strings.Contains(s.fold(s.File.Source.Slice(f.Stmt.Span)), "omp_get_")
-			}
-		}
-	}
-	return s.involved[s.fold(name[strings.LastIndexByte(name, ':')+1:])]
 }
 
 // inEveryContext reports whether a test holds wherever the site may be chosen.

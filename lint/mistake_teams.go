@@ -73,7 +73,7 @@ func (s *study) repeatedLoop(site Site) *host.Stmt {
 		return nil
 	}
 	f := s.flowOf(site)
-	if f.tellsApart(site) || f.firstMacro != nil || s.calls(site.Region.Body, s.isInvolved) {
+	if f.tellsApart(site) || f.firstMacro != nil || s.mayDivideWork(site.Region.Body) {
 		return nil
 	}
 	for _, loop := range loops {

@@ -62,7 +62,8 @@ func (s *study) readFirst(site Site, v *sharing.Variable, uses []sharing.Use, po
 	setLater := slices.ContainsFunc(uses[i+1:], func(u sharing.Use) bool {
 		return u.Access&(host.Write|host.Escape) != 0 && !updates[u.Stmt]
 	})
-	return first, !setLater || !at.conditional && !at.apart && !hasShortCut(first.Stmt) && !inInnerLoop(first.Stmt, v, site) &&
+	jumped := f.firstGoto != nil && f.firstGoto.Span.Start < first.Span.Start
+	return first, !setLater || !at.conditional && !at.apart && !jumped && !hasShortCut(s.tokensOf(first.Stmt)) && !inInnerLoop(first.Stmt, v, site) &&
 		!isInStep(first)
 }
 
@@ -109,8 +110,8 @@ func (s *study) readsElement(use sharing.Use) bool {
 }
 
 // hasShortCut reports whether a statement may leave some of its operands unevaluated.
-func hasShortCut(s *host.Stmt) bool {
-	return slices.ContainsFunc(s.Tokens(), func(t source.Token) bool {
+func hasShortCut(tokens []source.Token) bool {
+	return slices.ContainsFunc(tokens, func(t source.Token) bool {
 		return t.Text == "?" || t.Text == "&&" || t.Text == "||" || t.Text == "merge" || t.Text == "MERGE"
 	})
 }

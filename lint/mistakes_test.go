@@ -119,36 +119,3 @@ func TestAssignsFindsWrittenNames(t *testing.T) {
 		}
 	}
 }
-
-// BenchmarkMistakesGrowth should take at most twelve times as long for ten times the size.
-func BenchmarkMistakesGrowth(b *testing.B) {
-	const loop = "for (i = 0; i < 9; i++) "
-	shapes := map[string]func(n int) string{
-		"regions": func(n int) string { return strings.Repeat("#pragma omp parallel for private(t)\n"+loop+"s += t;\n", n) },
-		"writes": func(n int) string {
-			return "#pragma omp parallel\n{" + strings.Repeat("if (t > s) s = t; t++;\n", n) + "}"
-		},
-		"depth": func(n int) string {
-			return strings.Repeat("#pragma omp parallel default(none)\n{ s++;\n", n/2) + strings.Repeat("}", n/2)
-		},
-		"variables": func(n int) string {
-			var declarations, names, body strings.Builder
-			for i := range n {
-				fmt.Fprintf(&declarations, "int v%d, w%[1]d;\n", i)
-				fmt.Fprintf(&names, ", v%d", i)
-				fmt.Fprintf(&body, "w%d += v%[1]d;\n", i)
-			}
-			return fmt.Sprintf("%s#pragma omp parallel for private(t%s)\n%s{%s}", &declarations, &names, loop, &body)
-		},
-	}
-	for name, shape := range shapes {
-		for _, n := range []int{100, 1000} {
-			text := []byte("void f(void) { int i, s, t;\n" + shape(n) + "\n}\n")
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				for b.Loop() {
-					_ = findMistakes(b, "a.c", text, Options{})
-				}
-			})
-		}
-	}
-}

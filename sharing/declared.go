@@ -1,11 +1,13 @@
 package sharing
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/source"
 )
 
 // declarations is what a file's declarative directives say about variables.
@@ -13,6 +15,7 @@ type declarations struct {
 	byKey map[string][]declaration
 	// headers says that the file includes a header of its own project, which may hold further directives.
 	headers bool
+	includes table[*host.Scope, bool] // see hasInclude
 }
 
 type declaration struct {
@@ -119,7 +122,7 @@ func (a *Analysis) declarationDoubt(v *Variable, at *host.Stmt) Doubt {
 			return unseen
 		}
 	case d.Kind == host.Parameter:
-	case d.Has(host.Implicit) && isOpen(at.Scope, nil), d.Common != nil && hasInclude(d.Scope), isOpen(at.Scope, d.Scope):
+	case d.Has(host.Implicit) && isOpen(at.Scope, nil), d.Common != nil && a.hasInclude(d.Scope), isOpen(at.Scope, d.Scope):
 		return unseen
 	}
 	return Sure
@@ -136,21 +139,26 @@ func isOpen(inner, stop *host.Scope) bool {
 }
 
 // hasInclude reports whether a Fortran scope has text that is not seen, such as a threadprivate directive.
-func hasInclude(scope *host.Scope) bool {
-	if scope.Stmt != nil {
-		for _, s := range scope.Stmt.Body {
-			if s.Kind == host.Opaque {
-				return true
-			}
-		}
+func (a *Analysis) hasInclude(scope *host.Scope) bool {
+	known := &a.declarations().includes
+	if i := known.find(scope); i >= 0 {
+		return known.entries[i].value
 	}
-	return scope.Open && strings.Contains(scope.File.Source.Text(), "#include")
+	found := scope.Stmt != nil && slices.ContainsFunc(scope.Stmt.Body, func(s *host.Stmt) bool { return s.Kind == host.Opaque }) ||
+		scope.Open && strings.Contains(scope.File.Source.Text(), "#include")
+	known.set(scope, found)
+	return found
 }
 
 // isInternal reports whether a C or C++ variable is declared "static", so that no header declares it too.
 func isInternal(d *host.Decl) bool {
 	if d.Stmt == nil || d.Kind == host.Member {
 		return false
+	}
+	head := d.Stmt.Head
+	if d.Stmt.Verbatim() { // the first word is enough, however many names it declares
+		head.End = min(head.End, head.Start+source.Pos(len("static ")))
+		return strings.TrimSpace(d.Scope.File.Source.Slice(head)) == "static"
 	}
 	tokens := d.Stmt.Tokens()
 	return len(tokens) > 0 && tokens[0].Text == "static"

@@ -1,5 +1,7 @@
 package sharing
 
+import "slices"
+
 // table is a map whose zero value works, and that keeps the order of its entries. The usual one has a few, for
 // which it takes a fraction of a map's memory.
 type table[K comparable, V any] struct {
@@ -38,6 +40,9 @@ func (t *table[K, V]) set(key K, value V) {
 	if i := t.find(key); i >= 0 {
 		t.entries[i].value = value
 		return
+	}
+	if len(t.entries) == cap(t.entries) {
+		t.entries = slices.Grow(t.entries, len(t.entries)) // append would grow a long list by only a quarter
 	}
 	t.entries = append(t.entries, entry[K, V]{key, value})
 	if t.index == nil && len(t.entries) > fewEntries {
