@@ -14,24 +14,28 @@ import (
 // The grammar of the clauses that choose a variant. The first token decides every choice, so nothing is read twice.
 // It takes more than OpenMP does, such as a set with no braces, because an unseen macro may explain that.
 type (
-	// choiceRule is when(selector: [variant]), match(selector), or otherwise([variant]) and its older name.
+	// choiceRule is when(selector: [variant]), match(selector), or otherwise([variant]) and its older name. The
+	// clause's name and "(" are one token, and its ")" is the end of the input.
 	choiceRule struct {
-		Sets    []setRule    `parser:"( Selecting '(' @@ ( ',' @@ )*"`
-		Colon   bool         `parser:"  @':'? | Fallback '(' )"`
-		Variant *variantRule `parser:"@@? ')'"`
+		Sets    []setRule    `parser:"( Selecting @@ ( ',' @@ )*"`
+		Colon   bool         `parser:"  @':'? | Fallback )"`
+		Variant *variantRule `parser:"@@?"`
 	}
 
 	setRule struct {
-		Name   nameRule    `parser:"@@"`
-		Traits []traitRule `parser:"( '=' '{' @@ ( ',' @@ )* '}' )?"`
+		Tokens []lexer.Token
+		Traits []traitRule `parser:"Name ( '=' '{' @@ ( ',' @@ )* '}' )?"`
 	}
 
 	traitRule struct {
-		Name       nameRule   `parser:"@@"`
-		Score      *hostRule  `parser:"( '(' ( Score '(' @@ ')' ':' )?"`
+		Tokens     []lexer.Token
+		Score      *hostRule  `parser:"Name ( '(' ( Score '(' @@ ')' ':' )?"`
 		Properties []hostRule `parser:"  @@ ( ',' @@ )* ')' )?"`
 	}
 )
+
+// from returns a clause from where a rule that took these tokens starts.
+func from(clause run, taken []lexer.Token) run { return clause[taken[0].Pos.Offset:] }
 
 // extent gives the tokens that a terminal took, as indexes.
 type extent struct{ start, end int }
@@ -40,13 +44,9 @@ func (e extent) of(tokens run) run { return tokens[e.start:e.end] }
 
 // The terminals that take more than one token, or whose text other readers own.
 type (
-	nameRule    struct{ extent } // a name; for a set, also a macro's arguments
 	hostRule    struct{ extent } // an expression, a name or a clause, up to a comma
 	variantRule struct{ extent } // a directive, up to the clause's end
 )
-
-// Parse implements [participle.Parseable].
-func (n *nameRule) Parse(lex *lexer.PeekingLexer) error { return n.take(lex, nameToken) }
 
 // Parse implements [participle.Parseable].
 func (h *hostRule) Parse(lex *lexer.PeekingLexer) error { return h.take(lex, hostToken) }
@@ -66,7 +66,7 @@ func (e *extent) take(lex *lexer.PeekingLexer, kind lexer.TokenType) error {
 // The grammar's kinds of token.
 const (
 	signToken lexer.TokenType = -2 - iota
-	nameToken
+	nameToken                 // for a set, with any arguments of a macro
 	selectingToken
 	fallbackToken
 	scoreToken
@@ -78,7 +78,9 @@ const (
 type symbols struct{}
 
 func (symbols) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Selecting": selectingToken, "Fallback": fallbackToken, "Score": scoreToken}
+	return map[string]lexer.TokenType{
+		"EOF": lexer.EOF, "Name": nameToken, "Selecting": selectingToken, "Fallback": fallbackToken, "Score": scoreToken,
+	}
 }
 
 func (symbols) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
@@ -108,7 +110,10 @@ const (
 // Next implements [lexer.Lexer].
 func (l *choiceLexer) Next() (lexer.Token, error) {
 	out := lexer.Token{Type: lexer.EOF, Pos: lexer.Position{Offset: l.at}}
-	if l.at < len(l.tokens) {
+	switch {
+	case l.at == 0:
+		out.Type, l.at, l.depth, l.variant = l.first, 2, setDepth, l.first == fallbackToken
+	case l.at < len(l.tokens)-1:
 		var n int
 		out.Type, n = l.scan(l.tokens[l.at:])
 		if out.Type == signToken {
@@ -124,9 +129,7 @@ func (l *choiceLexer) Next() (lexer.Token, error) {
 // scan returns the kind of the next token, and how many of the directive's it stands for.
 func (l *choiceLexer) scan(ts run) (kind lexer.TokenType, n int) {
 	switch {
-	case l.at == 0:
-		return l.first, 1
-	case l.variant && len(ts) > 1:
+	case l.variant:
 		return variantToken, len(ts) - 1
 	case l.depth >= propertyDepth:
 		return l.property(ts)

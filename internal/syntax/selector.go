@@ -143,12 +143,12 @@ func (d *distinct) add(r *reader, name string, span source.Span, where string) {
 }
 
 func (r *reader) traitSet(rule *setRule, clause run) *ast.TraitSet {
-	name := rule.Name.of(clause)
-	whole := name
+	all := from(clause, rule.Tokens)
+	name, _, rest := all.call()
 	if len(rule.Traits) > 0 {
-		_, rest := clause[rule.Name.end+1:].group()
-		whole = clause[rule.Name.start:].before(rest)
+		_, rest = rest[1:].group()
 	}
+	whole := all.before(rest)
 	set := &ast.TraitSet{Span: whole.span(), NameSpan: name[0].Span}
 	var kind directives.TraitSet
 	for k := range directives.TraitSets() {
@@ -216,7 +216,7 @@ func traitsOf(set directives.TraitSet, lang source.Lang) iter.Seq[knownTrait] {
 }
 
 func (r *reader) trait(set directives.TraitSet, rule *traitRule, clause run) *ast.Trait {
-	whole, _, _ := clause[rule.Name.start:].call()
+	whole, _, _ := from(clause, rule.Tokens).call()
 	t := &ast.Trait{Span: whole.span(), NameSpan: whole[0].Span, Name: r.folded(whole[0].Text)}
 	for known := range traitsOf(set, r.lang) {
 		if known.name == t.Name {
