@@ -8,36 +8,43 @@ import (
 // balanced returns the clauses whose brackets match, the rest from the first clause whose brackets do not, and
 // how many words stand outside brackets.
 func (r *reader) balanced(tokens run) (good, bad run, words int) {
-	var buffer [8]int
-	open := buffer[:0]
-	stop := len(tokens)
-	for i := 0; i < stop; i++ {
+	open := make([]byte, 0, 16) // the closers that are due
+	for i := range tokens {
 		t := &tokens[i]
-		if t.Kind != source.Punct {
+		if t.Kind != source.Punct || t.Text == "" {
 			if len(open) == 0 {
 				words++
 			}
 			continue
 		}
-		switch n := nesting(t); {
-		case n > 0:
-			open = append(open, i)
-		case n == 0:
-		case len(open) > 0 && t.Text[0] == closers[tokens[open[len(open)-1]].Text[0]]:
+		switch c := t.Text[0]; {
+		case nestings[c] == 0:
+		case nestings[c] > 0:
+			open = append(open, closers[c])
+		case len(open) > 0 && c == open[len(open)-1]:
 			open = open[:len(open)-1]
 		default:
-			stop = i
+			good, bad = r.unbalanced(tokens, i)
+			return good, bad, words + 1
 		}
 	}
-	if stop == len(tokens) && len(open) == 0 {
-		return tokens, nil, words
+	if len(open) > 0 {
+		good, bad = r.unbalanced(tokens, len(tokens))
+		return good, bad, words + 1
 	}
-	good, bad = r.unbalanced(tokens, open, stop)
-	return good, bad, words + 1
+	return tokens, nil, words
 }
 
 // unbalanced reports the brackets that are still open at the token where reading stopped.
-func (r *reader) unbalanced(tokens run, open []int, stop int) (good, bad run) {
+func (r *reader) unbalanced(tokens run, stop int) (good, bad run) {
+	var open []int
+	for i := range tokens[:stop] {
+		if n := nesting(&tokens[i]); n > 0 {
+			open = append(open, i)
+		} else if n < 0 {
+			open = open[:len(open)-1]
+		}
+	}
 	if len(open) == 0 {
 		r.errorf(codes.Syntax, tokens[stop].Span, "`%s` closes nothing", tokens[stop].Text)
 		return tokens[:stop], tokens[stop:]

@@ -12,7 +12,7 @@ import (
 
 // mapModifiers reads map's modifiers, which older versions let stand without commas.
 func (r *reader) mapModifiers(c *ast.Clause, usage directives.Usage, ts run) {
-	if len(ts) == 1 && ts[0].Text != "," {
+	if ts.isName() {
 		c.Modifiers = r.modifiers("map", usage, ts)
 		return
 	}
@@ -43,7 +43,7 @@ func (r *reader) mapModifiers(c *ast.Clause, usage directives.Usage, ts run) {
 
 // modifiers reads the modifiers of owner, which is a clause or a modifier.
 func (r *reader) modifiers(owner string, usage directives.Usage, ts run) []*ast.Modifier {
-	if len(ts) == 1 && ts[0].Text != "," {
+	if len(ts) == 1 && ts[0].Text != "," { // as most are
 		return append(r.modifierList(1), r.modifier(owner, usage, ts, true))
 	}
 	list := r.modifierList(r.count(ts, ','))
@@ -64,7 +64,7 @@ func (r *reader) modifier(owner string, usage directives.Usage, ts run, last boo
 		m.Kind, m.Args = directives.ModOperator, r.one(r.operator(ts))
 		return m
 	}
-	if (ts.isName() || ts.isCall()) && r.wordModifier(m, usage, ts) {
+	if ts.isCall() && r.wordModifier(m, usage, ts) {
 		return m
 	}
 	bare := bareModifier(usage)
@@ -111,11 +111,8 @@ func takesOperator(usage directives.Usage) bool {
 // must come with or without parentheses as the modifier does, since it may be a variable's name.
 func (r *reader) findModifier(usage directives.Usage, t *source.Token, parens bool) (directives.ModifierKind, directives.Word) {
 	for use := range usage.Modifiers() {
-		if use.Kind.Bare() {
-			continue
-		}
 		for w := range use.Kind.Words() {
-			if !r.is(t, w.String()) {
+			if !r.is(t, w.String()) || use.Kind.Bare() {
 				continue
 			}
 			if shape, _ := use.Kind.Usage().Argument(); parens == (shape != directives.ShapeNone) {

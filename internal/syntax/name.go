@@ -50,13 +50,13 @@ func (r *reader) checkEnd() {
 // categorize finds the directive's name that the tokens start with.
 func (r *reader) categorize(tokens run) (name directives.Name, written, rest run) {
 	var buffer [8]string
-	words := buffer[:0]
-	for i := range tokens[:min(len(tokens), maxNameWords)] {
-		t := &tokens[i]
-		if t.Kind != source.Ident && t.Text != "+" {
-			break
-		}
-		words = append(words, t.Text)
+	n := 0
+	for ; n < min(len(tokens), len(buffer)) && mayBeInName(&tokens[n]); n++ {
+		buffer[n] = tokens[n].Text // unlike append, this needs no write barrier
+	}
+	words := buffer[:n]
+	for ; n >= len(buffer) && n < min(len(tokens), maxNameWords) && mayBeInName(&tokens[n]); n++ {
+		words = append(words, tokens[n].Text)
 	}
 	name, used := directives.Categorize(r.lang, words...)
 	if r.lang == source.FortranFixed && used < len(words) {
@@ -84,6 +84,8 @@ func overhang(name directives.Name, words []string, used int) (bytes int) {
 	}
 	return bytes
 }
+
+func mayBeInName(t *source.Token) bool { return t.Kind == source.Ident || t.Text == "+" }
 
 // maxNameWords is more than the words of the longest name, with a plus sign between each two.
 const maxNameWords = 32

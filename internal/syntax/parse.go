@@ -103,10 +103,12 @@ func (r *reader) directive(tokens run) {
 	if tokens = slices.Clip(tokens); len(tokens) > 0 {
 		r.last = tokens[len(tokens)-1].Span
 	}
-	if rest, ok := r.name(tokens); ok && len(rest) == 0 {
+	switch rest, ok := r.name(tokens); {
+	case !ok:
+	case len(rest) == 0:
 		r.arguments(rest)
 		r.check(true)
-	} else if ok {
+	default:
 		rest, unread, words := r.balanced(rest)
 		rest = rest[r.arguments(rest):]
 		r.check(len(rest)+len(unread) == 0 || r.clauses(rest, unread, words))
