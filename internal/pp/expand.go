@@ -221,7 +221,7 @@ func (x *expander) step(out []source.Token, base int) []source.Token {
 			}
 			return append(append(out, t), written...)
 		}
-		replacement = call.substitute(nil, 0, len(b.tokens))
+		replacement = call.substitute(make([]source.Token, 0, len(b.tokens)+len(written)), 0, len(b.tokens))
 	}
 	e.active = true
 	x.stack = append(x.stack, layer{replacement, e, true, t.Flags & source.Spaced})

@@ -1,6 +1,7 @@
 package pp
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -99,14 +100,31 @@ func optionsHeader(cfg Config) *header {
 
 // mayMatter reports whether some "#" is followed by what may be define, undef, include or a pragma on macros.
 func mayMatter(text string) bool {
-	for {
-		_, rest, found := strings.Cut(text, "#")
-		if !found {
-			return false
+	for rest := range afterHashes(text) {
+		if len(rest) < 2 || strings.HasPrefix(rest, "pragma omp") {
+			continue
 		}
-		text = strings.TrimLeft(rest, " \t")
-		if word := text[:min(len(text), 2)]; word != "if" && word != "el" && word != "en" && !strings.HasPrefix(text, "pragma omp") {
+		switch rest[:2] {
+		case "de", "un", "in", "im", "pr":
 			return true
+		}
+		if rest[0] <= ' ' && rest[0] != '\n' || rest[0] == '/' || rest[0] == '\\' || rest[0] > '~' || rest[1] == '\\' {
+			return true // a rare blank, a comment or a splice hides the word
+		}
+	}
+	return false
+}
+
+// afterHashes yields the text after each "#" and the plain blanks that follow it.
+func afterHashes(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := strings.IndexByte(text, '#'); at >= 0; at = strings.IndexByte(text, '#') {
+			for at++; at < len(text) && (text[at] == ' ' || text[at] == '\t'); {
+				at++
+			}
+			if text = text[at:]; !yield(text) {
+				return
+			}
 		}
 	}
 }

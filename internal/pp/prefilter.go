@@ -52,17 +52,19 @@ type surveyResult struct {
 	complete bool
 }
 
+// longestInclude is more than any system lets a path have. It keeps a line of many "#include" linear.
+const longestInclude = 1 << 13
+
 // namedHeaders appends the headers that matter of those that a text in the folder may include, also in a comment.
 func (s *search) namedHeaders(ctx context.Context, headers []*header, text, dir string) (all []*header, known bool) {
-	for s != nil {
-		_, rest, found := strings.Cut(text, "#")
-		if !found {
-			break
-		}
-		if text = strings.TrimLeft(rest, " \t"); !strings.HasPrefix(text, "include") {
+	if s == nil {
+		return nil, true
+	}
+	for rest := range afterHashes(text) {
+		if !strings.HasPrefix(rest, "include") {
 			continue
 		}
-		rest, text, _ = strings.Cut(text, "\n")
+		rest, _, _ = strings.Cut(rest[:min(len(rest), longestInclude)], "\n")
 		name, quoted := headerName(strings.TrimPrefix(rest[len("include"):], "_next"))
 		if name == "" {
 			return nil, false
