@@ -2,11 +2,11 @@ package cskim
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/growth"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/source"
 )
@@ -57,8 +57,7 @@ func TestCancel(t *testing.T) {
 	}
 }
 
-// BenchmarkGrowth reads inputs of two sizes, and asks each statement for its uses. The larger should cost
-// about ten times as much.
+// BenchmarkGrowth skims a file, and asks each statement for its uses.
 func BenchmarkGrowth(b *testing.B) {
 	const loop = "#pragma omp for\nfor (int i = 0; i < n; i++) {"
 	for _, shape := range []struct {
@@ -75,22 +74,14 @@ func BenchmarkGrowth(b *testing.B) {
 		{"expression", 5000, "x = 0", " + a.f(n)[@]", ";", ""},
 		{"brackets", 5000, "", "f(", "n", ")"},
 	} {
-		for _, n := range []int{shape.n, 10 * shape.n} {
-			var text strings.Builder
-			text.WriteString("void f(int n) {\n" + shape.before)
-			for i := range n {
-				text.WriteString(strings.ReplaceAll(shape.each, "@", fmt.Sprint(i)))
-			}
-			text.WriteString(shape.middle + strings.Repeat(shape.closer, n) + ";}")
-			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					file, _ := skim(b, "a.cpp", text.String(), Options{})
-					for s := range file.Stmts.All() {
-						s.Uses()
-					}
+		growth.Run(b, shape.name, shape.n, func(b *testing.B, n int) func() {
+			text := "void f(int n) {\n" + shape.before + growth.Repeat(shape.each, n) + shape.middle + strings.Repeat(shape.closer, n) + ";}"
+			return func() {
+				file, _ := skim(b, "a.cpp", text, Options{})
+				for s := range file.Stmts.All() {
+					s.Uses()
 				}
-			})
-		}
+			}
+		})
 	}
 }

@@ -3,9 +3,10 @@ package pp
 import (
 	"fmt"
 	"testing"
+
+	"github.com/ompfront/ompfront/internal/growth"
 )
 
-// BenchmarkGrowth walks files of size n and 10n.
 func BenchmarkGrowth(b *testing.B) {
 	for _, shape := range []struct {
 		name string
@@ -20,14 +21,9 @@ func BenchmarkGrowth(b *testing.B) {
 		{"nested-uses", func(n int) string { return "#define M(x) x\n" + repeat(n, "M(") + repeat(n, ")") }},
 		{"terms", func(n int) string { return "#if A" + repeat(n, " || X@ && Y") + "\nx\n#endif\n" }},
 	} {
-		for _, n := range []int{1000, 10000} {
+		growth.Run(b, shape.name, 1000, func(b *testing.B, n int) func() {
 			text := shape.text(n)
-			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					walk(b, "a.c", text, Config{}, nil)
-				}
-			})
-		}
+			return func() { walk(b, "a.c", text, Config{}, nil) }
+		})
 	}
 }
