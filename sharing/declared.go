@@ -14,7 +14,7 @@ import (
 type declarations struct {
 	byKey map[string][]declaration
 	// headers says that the file includes a header of its own project, which may hold further directives.
-	headers bool
+	headers  bool
 	includes table[*host.Scope, bool] // see hasInclude
 }
 
