@@ -126,8 +126,13 @@ func valueBreach(s Site, c *ast.Clause, e *ast.Expr, rule valueRule) breach {
 			return b
 		}
 	}
-	value := s.Region.Eval(e)
-	switch n, fits := value.Int64(); {
+	var value host.Value
+	n, fits := e.Int64()
+	if !fits {
+		value = s.Region.Eval(e)
+		n, fits = value.Int64()
+	}
+	switch {
 	case value.Kind == host.RunTime && rule&constantValue != 0 && !s.Directive.Name.Is(omp.DeclareSimd):
 		return needs("a constant")
 	case value.Kind == host.OtherLiteral && rule&integerValue != 0:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/sharing"
@@ -230,6 +231,18 @@ func (s *study) carries(site Site, body source.Span, stmt *host.Stmt, e element,
 	return head.Steps && head.Stride == nil && s.sameName(head.Var.Text, e[axis][0].Text) && s.isAlikeInAllIterations(site, body, stmt, e, axis)
 }
 
+// isDividedBy reports whether a name counts a loop that the construct nearest to a statement divides. That is
+// the usual subscript, and is told without studying the site.
+func (s *study) isDividedBy(site Site, stmt *host.Stmt, name string) bool {
+	if r := s.File.Enclosing(stmt); r != site.Region {
+		if r == nil || within(r, standing{}).loop == nil {
+			return false
+		}
+		site = Site{Region: r, Variant: ast.Variant{Directive: r.Directive}}
+	}
+	return nestOf(s.Pass, site).place(site, name) >= 0
+}
+
 // isAlikeInAllIterations reports whether an element's subscripts, but for the one with an index, take the same
 // values in each iteration of the divided loop around a statement.
 func (s *study) isAlikeInAllIterations(site Site, body source.Span, stmt *host.Stmt, e element, except int) bool {
@@ -244,7 +257,7 @@ func (s *study) isAlikeInAllIterations(site Site, body source.Span, stmt *host.S
 			if d == nil || !d.IsVariable() || body.Contains(d.Span) && (d.Stmt == nil || d.Stmt.Kind != host.For || d.Stmt == site.Region.Body.First()) {
 				return false
 			}
-			if len(site.Region.Children) == 0 && nestOf(s.Pass, site).counts(site, t.Text) && !site.Directive.Has(directives.ClauseShared) {
+			if s.isDividedBy(site, stmt, t.Text) {
 				return false
 			}
 			names = append(names, s.fold(t.Text))

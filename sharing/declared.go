@@ -12,9 +12,8 @@ import (
 
 // declarations is what a file's declarative directives say about variables.
 type declarations struct {
-	byKey map[string][]declaration
-	// headers says that the file includes a header of its own project, which may hold further directives.
-	headers  bool
+	byKey    map[string][]declaration
+	headers  *bool                    // see hasHeaders
 	includes table[*host.Scope, bool] // see hasInclude
 }
 
@@ -27,11 +26,7 @@ func (a *Analysis) declarations() *declarations {
 	if a.declared != nil {
 		return a.declared
 	}
-	text := a.file.Source.Text()
-	a.declared = &declarations{
-		byKey:   map[string][]declaration{},
-		headers: strings.Contains(text, `include "`) || strings.Contains(text, `include"`),
-	}
+	a.declared = &declarations{byKey: map[string][]declaration{}}
 	for r := range a.file.Regions() {
 		switch d := r.Directive; {
 		case d.Name.Is(directives.Threadprivate):
@@ -118,7 +113,7 @@ func (a *Analysis) declarationDoubt(v *Variable, at *host.Stmt) Doubt {
 	case d.Kind == host.Namelist, d.Has(host.Cray):
 		return Alias
 	case !a.fortran:
-		if d.Has(host.Static) && (d.Scope.Func == nil || d.Has(host.Extern)) && a.declarations().headers && !isInternal(d) {
+		if d.Has(host.Static) && (d.Scope.Func == nil || d.Has(host.Extern)) && a.hasHeaders() && !isInternal(d) {
 			return unseen
 		}
 	case d.Kind == host.Parameter:
@@ -148,6 +143,16 @@ func (a *Analysis) hasInclude(scope *host.Scope) bool {
 		scope.Open && strings.Contains(scope.File.Source.Text(), "#include")
 	known.set(scope, found)
 	return found
+}
+
+// hasHeaders reports whether the file includes a header of its own project, which may hold further directives.
+func (a *Analysis) hasHeaders() bool {
+	d := a.declarations()
+	if d.headers == nil {
+		text := a.file.Source.Text()
+		d.headers = new(strings.Contains(text, `include "`) || strings.Contains(text, `include"`))
+	}
+	return *d.headers
 }
 
 // isInternal reports whether a C or C++ variable is declared "static", so that no header declares it too.
