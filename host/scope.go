@@ -1,9 +1,11 @@
 package host
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/ompfront/ompfront/source"
@@ -22,7 +24,8 @@ type Scope struct {
 	// Used lists the scopes of this file's modules or namespaces whose names are all visible here.
 	Used []*Scope
 
-	index atomic.Pointer[scopeIndex]
+	index     atomic.Pointer[scopeIndex]
+	shortcuts atomic.Pointer[sync.Map] // from a name to what [Scope.nearest] gives for it
 }
 
 // source returns nil for a scope that is in no file.
@@ -61,7 +64,12 @@ func (s *Scope) LookupAll(name string, at source.Pos) []*Decl {
 // find returns the visible declarations of a name, in the buffer or as a part of an index.
 func (s *Scope) find(buffer []*Decl, name string, at source.Pos) []*Decl {
 	fortran := s.source().Lang().IsFortran()
-	for ; s != nil; s = s.Outer {
+	for steps := 1; s != nil; s, steps = s.Outer, steps+1 {
+		if steps%shortcutFrom == 0 {
+			if s = s.nearest(name, fortran); s == nil {
+				break
+			}
+		}
 		if found := s.own(buffer, name, at, fortran); len(found) > 0 {
 			return found
 		}
@@ -72,6 +80,32 @@ func (s *Scope) find(buffer []*Decl, name string, at source.Pos) []*Decl {
 		}
 	}
 	return nil
+}
+
+// shortcutFrom is how many scopes a look-up passes one by one. Shortcuts then keep deep nests from costing the
+// square of their depth.
+const shortcutFrom = 32
+
+// nearest returns the first scope from s outward that may have a name at any place, or nil.
+func (s *Scope) nearest(name string, fortran bool) *Scope {
+	var passed []*Scope
+	for steps := 0; s != nil && len(s.Used) == 0 && len(s.own(nil, name, math.MaxInt32, fortran)) == 0; s, steps = s.Outer, steps+1 {
+		if shortcuts := s.shortcuts.Load(); shortcuts != nil {
+			if known, ok := shortcuts.Load(name); ok {
+				s = known.(*Scope)
+				break
+			}
+		}
+		if steps%shortcutFrom == shortcutFrom-1 {
+			passed = append(passed, s)
+		}
+	}
+	// For a name that is sought once, more than a few would be a waste.
+	for i := 1; i <= len(passed); i *= 2 {
+		passed[i-1].shortcuts.CompareAndSwap(nil, new(sync.Map))
+		passed[i-1].shortcuts.Load().Store(name, s)
+	}
+	return s
 }
 
 func (s *Scope) own(found []*Decl, name string, at source.Pos, fortran bool) []*Decl {
