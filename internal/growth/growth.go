@@ -22,35 +22,39 @@ func Run(b *testing.B, name string, n int, prepare func(b *testing.B, n int) fun
 	b.Run(name, func(b *testing.B) {
 		small, large := prepare(b, n), prepare(b, factor*n)
 		defer debug.SetGCPercent(debug.SetGCPercent(-1))
-		measure(large, 1) // it pays for first uses, and for fresh pages
-		var times []float64
-		var bytes float64
+		smallBytes, largeBytes := allocated(small), allocated(large)
+		var ratios []float64
 		var largeTime time.Duration
 		for b.Loop() {
-			smallTime, smallBytes := measure(small, factor)
-			var largeBytes uint64
-			largeTime, largeBytes = measure(large, 1)
-			times = append(times, factor*float64(largeTime)/float64(smallTime))
-			bytes = factor * float64(largeBytes) / float64(max(smallBytes, 1))
+			smallTime := timed(small, factor)
+			largeTime = timed(large, 1)
+			ratios = append(ratios, factor*float64(largeTime)/float64(smallTime))
 		}
-		slices.Sort(times)
+		slices.Sort(ratios)
 		b.ReportMetric(float64(largeTime), "ns/op")
-		b.ReportMetric(times[len(times)/2], "x-time")
-		b.ReportMetric(bytes, "x-bytes")
+		b.ReportMetric(ratios[len(ratios)/2], "x-time")
+		b.ReportMetric(float64(largeBytes)/float64(max(smallBytes, 1)), "x-bytes")
 	})
 }
 
-func measure(work func(), times int) (time.Duration, uint64) {
-	var before, after runtime.MemStats
+func allocated(work func()) uint64 {
+	work() // it pays for what is made on first use
 	runtime.GC()
+	runtime.GC() // this one empties the pools
+	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func timed(work func(), times int) time.Duration {
+	runtime.GC()
 	start := time.Now()
 	for range times {
 		work()
 	}
-	elapsed := time.Since(start)
-	runtime.ReadMemStats(&after)
-	return elapsed, after.TotalAlloc - before.TotalAlloc
+	return time.Since(start)
 }
 
 // Repeat returns n copies of a text, each with its number for "@". The numbers have one width, so that ten times

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,7 +30,8 @@ func Tokens(dst []source.Token, text string, base source.Pos, lang source.Lang) 
 			t.Flags = source.Spaced
 		}
 		t.Span = spanAt(base, start, i)
-		dst = append(dst, t)
+		dst = oneMore(dst)
+		dst[len(dst)-1] = t
 	}
 }
 
@@ -71,10 +73,10 @@ func shortToken(text string, i int) (int, source.TokenKind) {
 
 // oneMore makes room for a token, which the caller fills in place. That saves clearing it and copying it.
 func oneMore(dst []source.Token) []source.Token {
-	if len(dst) < cap(dst) {
-		return dst[:len(dst)+1]
+	if len(dst) == cap(dst) {
+		dst = slices.Grow(dst, len(dst)+1) // append would copy a long list many more times
 	}
-	return append(dst, source.Token{})
+	return dst[:len(dst)+1]
 }
 
 func spanAt(base source.Pos, start, end int) source.Span {
