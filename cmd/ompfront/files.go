@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -46,8 +47,10 @@ type job struct {
 	forgets bool
 }
 
-// ahead is how many files may be finished while an earlier one is not.
-const ahead = 256
+const (
+	ahead     = 256 // how many files may be finished while an earlier one is not
+	manyFiles = 32  // so many need a large heap
+)
 
 // eachFile runs a job over the files in parallel, and writes the results in the files' order.
 func (a *app) eachFile(flags *inputFlags, j job) error {
@@ -57,7 +60,9 @@ func (a *app) eachFile(flags *inputFlags, j job) error {
 	}
 	ctx, cancel := context.WithCancel(a.ctx)
 	ordered, todo := make(chan *unit, ahead), make(chan *unit, ahead)
-	go in.find(ctx, ordered, todo)
+	started := make(chan struct{})
+	go in.find(ctx, ordered, todo, sync.OnceFunc(func() { close(started) }))
+	<-started
 	var workers errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() error {
@@ -87,8 +92,9 @@ func (a *app) eachFile(flags *inputFlags, j job) error {
 	return errors.Join(err, workers.Wait(), a.ctx.Err())
 }
 
-// find sends each file to both channels, and closes them.
-func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
+// find sends each file to both channels, and closes them. It calls start once it knows whether there are many.
+func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit, start func()) {
+	defer start()
 	defer close(ordered)
 	defer close(todo)
 	seen, count := map[string]bool{}, 0
@@ -105,8 +111,9 @@ func (in *inputs) find(ctx context.Context, ordered, todo chan<- *unit) {
 		if u.stdin {
 			u.name = "<stdin>"
 		}
-		if count++; count == ahead {
+		if count++; count == manyFiles {
 			expectLargeHeap()
+			start()
 		}
 		ordered <- u
 		todo <- u
