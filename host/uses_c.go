@@ -26,8 +26,8 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 	if expr == nil && !s.hasCExpressions() {
 		return nil
 	}
-	room := cRooms.Get().(*cRoom)
-	defer cRooms.Put(room)
+	room := s.takeRoom()
+	defer room.release()
 	var decls []*Decl
 	if expr == nil {
 		expr, decls = room.tokensOf(s), s.Decls

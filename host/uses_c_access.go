@@ -89,6 +89,8 @@ func (r *cUseReader) reading(use *Use, start, end int) Access {
 		return Read
 	case d != nil && d.Has(Array) && !use.Part: // it stands for its address
 		return Escape
+	case argument && !r.cpp && !use.Part && d != nil && d.Type == UnknownType && !d.Has(Pointer) && !r.takesValues(outer):
+		return Read | Escape // its type may be an array
 	case argument && (use.Unsure || r.cpp && !r.takesValues(outer)):
 		return Escape
 	case !r.cpp:
@@ -116,7 +118,15 @@ func (r *cUseReader) bindsReference(start, outer int) bool {
 	case r.bound == nil || before != '=' && before != ':':
 		return false
 	}
-	return r.bound.Has(Reference) || r.sign(start) == '(' && r.text(0) == "decltype"
+	return r.bound.Has(Reference) || r.sign(start) == '(' && r.text(0) == "decltype" || r.bound.Type == UnknownType && r.spellsReference()
+}
+
+// spellsReference reports whether a declaration's type has a name such as reference_wrapper or IntRef.
+func (c *cText) spellsReference() bool {
+	const longest = 16
+	return slices.ContainsFunc(c.tokens[:min(c.firstDeclarator(c.stmt.Decls), longest)], func(t source.Token) bool {
+		return strings.Contains(t.Text, "reference") || strings.HasSuffix(t.Text, "Ref") || strings.HasSuffix(t.Text, "_ref")
+	})
 }
 
 // isAssignedChoice reports whether the bracket at i holds the target of an assignment such as "(c ? x : y) = 1".

@@ -10,8 +10,8 @@ func (s *Stmt) cCalls() []Call {
 	if !s.hasCExpressions() || s.joined() == nil && !strings.Contains(s.Scope.File.Source.Slice(s.Head), "(") {
 		return nil
 	}
-	room := cRooms.Get().(*cRoom)
-	defer cRooms.Put(room)
+	room := s.takeRoom()
+	defer room.release()
 	c := s.readC(s.Tokens(), room)
 	var calls []Call
 	objects := map[int]int{} // where the object starts, for each method's name

@@ -35,10 +35,26 @@ type cRoom struct {
 
 var cRooms = sync.Pool{New: func() any { return new(cRoom) }}
 
+// longestPooled keeps a huge statement from leaving its room in the pool. It is in bytes of text.
+const longestPooled = 1024
+
+func (s *Stmt) takeRoom() *cRoom {
+	if n := s.Head.Len(); n > longestPooled {
+		return &cRoom{uses: make([]Use, 0, n/8)}
+	}
+	return cRooms.Get().(*cRoom)
+}
+
+func (room *cRoom) release() {
+	if max(cap(room.facts), cap(room.uses)*8) <= longestPooled {
+		cRooms.Put(room)
+	}
+}
+
 // tokensOf is [Stmt.Tokens] for as long as the room is held.
 func (room *cRoom) tokensOf(s *Stmt) []source.Token {
-	if !s.Verbatim() {
-		return s.joined()
+	if !s.Verbatim() || s.Head.Len() > longestPooled {
+		return s.Tokens()
 	}
 	file := s.Scope.File.Source
 	room.tokens = scan.Tokens(room.tokens[:0], file.Slice(s.Head), s.Head.Start, file.Lang())
@@ -241,8 +257,19 @@ func (c *cText) isStep(i int) bool { return c.text(i) == "++" || c.text(i) == "-
 // isCall reports whether the "(" at i holds arguments.
 func (c *cText) isCall(i int) bool {
 	before := c.fact(i - 1)
-	return before.name || before.sign == ']' || before.sign == '}' || before.sign == '>' && c.cpp && c.tokens[i].Flags&source.Spaced == 0 && !c.endsCast(i-1) ||
+	return before.name || before.sign == ']' || before.sign == '}' || before.sign == '>' && c.cpp && (c.tokens[i].Flags&source.Spaced == 0 || c.endsTemplate(i-1)) && !c.endsCast(i-1) ||
 		before.sign == ')' && !c.holdsType(int(before.mate))
+}
+
+// endsTemplate reports whether the ">" at i ends a few template arguments of a name.
+func (c *cText) endsTemplate(i int) bool {
+	const longest = 8
+	for j := i - 2; j >= max(i-longest, 0); j-- {
+		if c.facts[j].name && c.sign(j+1) == '<' && c.afterTemplate(j) == i+1 {
+			return true
+		}
+	}
+	return false
 }
 
 // endsCast reports whether the ">" at i ends a cast such as static_cast<int> that gives no reference.

@@ -3,8 +3,8 @@ package host
 import "github.com/ompfront/ompfront/source"
 
 func (s *Stmt) cLoop() Loop {
-	room := cRooms.Get().(*cRoom)
-	defer cRooms.Put(room)
+	room := s.takeRoom()
+	defer room.release()
 	c := s.readC(s.Tokens(), room)
 	open := c.find(0, len(c.tokens), '(')
 	start, end := open+1, c.mate(open)

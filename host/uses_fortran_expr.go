@@ -181,6 +181,11 @@ func (r *fortranReader) function(use Use, t scan.Run) {
 		r.nested(args[:end], Read)
 		r.unevaluated = unevaluated
 		r.nested(args[end:], Read)
+	case kind == readsArguments && strings.EqualFold(use.Name, "transfer") && args.Index(",") > 0:
+		r.nested(args[:args.Index(",")], Read)
+		r.unevaluated = true // the rest gives only a type and a size
+		r.nested(args[args.Index(","):], Read)
+		r.unevaluated = unevaluated
 	case kind == readsArguments, d != nil && d.Kind == FuncName && scan.Run(d.Stmt.joined()).Assignment() > 0:
 		r.nested(args, Read)
 	default:

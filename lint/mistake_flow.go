@@ -33,7 +33,8 @@ type standing struct {
 	// apart says that the team does not run it all at once: one thread is picked, or it is in a lambda or in a
 	// construct with a team or data of its own.
 	apart       bool
-	locked      bool // the thread holds a lock, or is in a construct that excludes the others
+	locked      bool  // the thread holds a lock, or is in a construct that excludes the others
+	outerLocks  int32 // how many more of those there are
 	conditional bool
 	inLambda    bool
 	loop        *ast.Region // the innermost construct that divides a loop around it
@@ -156,8 +157,8 @@ func (f *flow) statement(s *host.Stmt, at standing) standing {
 		f.derive(s, tokens, at, asks)
 	}
 	if s.Kind != host.Function {
-		at.locked = f.locksAfter(s, tokens, at.locked)
-		inner.locked = at.locked
+		at = at.after(f.lockEffect(s, tokens))
+		inner.locked, inner.outerLocks = at.locked, at.outerLocks
 	}
 	if f.walk(s.Body, inner) && !inner.locked && s.Kind != host.Function && !f.declaresGuard(s) {
 		at.locked = true
@@ -171,7 +172,7 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 	rest.conditional = true
 	for _, branch := range s.Body {
 		tokens := branch.Tokens()
-		asks := f.asks(branch, tokens) || admitsOne(tokens)
+		asks := f.asks(branch, tokens) || admitsOne(tokens) || at.loop == nil && f.asksUnseen(branch)
 		f.asksThread = f.asksThread || asks
 		asks = asks || f.mayAskIfSerial(branch, tokens)
 		picksOne, leavesOne := f.picks(tokens, at)
@@ -179,7 +180,7 @@ func (f *flow) branches(s *host.Stmt, at standing) standing {
 		if branch == s.Body[0] {
 			f.at[branch] = at
 		}
-		tries := f.locksAfter(branch, tokens, false)
+		tries := f.lockEffect(branch, tokens) == takes
 		inner := rest
 		inner.apart, inner.locked = rest.apart || asks || picksOne, rest.locked || tries
 		if f.walk(branch.Body, inner) && !inner.locked {

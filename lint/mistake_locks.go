@@ -10,15 +10,36 @@ import (
 
 // The parts of the names of functions, macros and types that take or release a lock.
 var (
-	lockWords    = []string{"lock", "mutex", "semaphore", "sem_", "critical", "synchroniz"}
+	lockWords    = []string{"lock", "mutex", "semaphore", "sem_", "critical", "synchroniz", "waitforsingleobject"}
 	releaseWords = []string{"unlock", "unset", "release", "leave", "sem_post"}
 	notLocks     = strings.NewReplacer("block", "", "clock", "", "init_lock", "", "destroy_lock", "")
 )
 
-// locksAfter reports whether a lock is held after a statement's head.
-func (f *flow) locksAfter(s *host.Stmt, tokens []source.Token, before bool) bool {
+// lockEffect is what a statement's head does with a lock.
+type lockEffect uint8
+
+const (
+	noEffect lockEffect = iota
+	takes
+	releases
+)
+
+// after returns the standing once a statement has had an effect.
+func (at standing) after(effect lockEffect) standing {
+	switch {
+	case effect == takes && at.locked:
+		at.outerLocks++
+	case effect == releases && at.outerLocks > 0:
+		at.outerLocks--
+	case effect != noEffect:
+		at.locked = effect == takes
+	}
+	return at
+}
+
+func (f *flow) lockEffect(s *host.Stmt, tokens []source.Token) lockEffect {
 	if s.Kind == host.While && admitsOne(tokens) { // it spins until the thread has won
-		return true
+		return takes
 	}
 	macro := s.Kind == host.Opaque
 	for i, t := range tokens {
@@ -29,18 +50,16 @@ func (f *flow) locksAfter(s *host.Stmt, tokens []source.Token, before bool) bool
 		name := strings.ToLower(t.Text)
 		switch {
 		case macro && containsAnyOf(name, []string{"atomic", "omp", "pragma"}):
-			return true
-		case name == "acquire", s.Kind != host.Simple && strings.Contains(name, "guard"):
-			return true
-		case name == "release":
-			return false
-		case namesLock(name):
-			return !containsAnyOf(name, releaseWords)
-		case called && f.callee(t.Text).takesLock:
-			return true
+			return takes
+		case name == "acquire", name == "enter", s.Kind != host.Simple && strings.Contains(name, "guard"):
+			return takes
+		case name == "release", name == "leave", namesLock(name) && containsAnyOf(name, releaseWords):
+			return releases
+		case namesLock(name), called && f.callee(t.Text).takesLock:
+			return takes
 		}
 	}
-	return before
+	return noEffect
 }
 
 // namesLock reports whether a name in lower case is that of something which takes or releases a lock.
@@ -51,6 +70,6 @@ func namesLock(name string) bool {
 // declaresGuard reports whether a block's lock is that of an object which releases it at the closing brace.
 func (f *flow) declaresGuard(block *host.Stmt) bool {
 	return slices.ContainsFunc(block.Body, func(s *host.Stmt) bool {
-		return s.Kind == host.Declaration && f.locksAfter(s, s.Tokens(), false)
+		return s.Kind == host.Declaration && f.lockEffect(s, s.Tokens()) == takes
 	})
 }

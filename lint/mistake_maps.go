@@ -165,9 +165,22 @@ func checkMappedPointers(p *Pass) {
 // isSetOnDevice reports whether a target region of a site's function assigns to a pointer.
 func (s *study) isSetOnDevice(site Site, pointer *host.Decl) bool {
 	f := site.Region.Func()
-	return f == nil || slices.ContainsFunc(s.usesOf(f, pointer, 0), func(u stmtUse) bool {
-		return u.Access&host.Write != 0 && !u.Part && s.targetAround(u.Stmt) != nil
-	})
+	if f == nil {
+		return true
+	}
+	type variable struct {
+		*host.Func
+		*host.Decl
+	}
+	known := Memo(s.Pass, func(*Pass) map[variable]bool { return map[variable]bool{} })
+	set, asked := known[variable{f, pointer}]
+	if !asked {
+		set = slices.ContainsFunc(s.usesOf(f, pointer, 0), func(u stmtUse) bool {
+			return u.Access&host.Write != 0 && !u.Part && s.targetAround(u.Stmt) != nil
+		})
+		known[variable{f, pointer}] = set
+	}
+	return set
 }
 
 // targetAround returns the target region that holds a statement, or nil.

@@ -78,6 +78,23 @@ func (f *flow) asks(s *host.Stmt, tokens []source.Token) bool {
 	})
 }
 
+// asksUnseen reports whether a test depends on code that is not seen. Outside a divided loop, such a test is
+// there to tell threads apart more often than not.
+func (f *flow) asksUnseen(test *host.Stmt) bool {
+	return slices.ContainsFunc(f.Uses(test), f.isUnseen) || slices.ContainsFunc(test.Calls(), func(c host.Call) bool {
+		return c.Object != nil && len(c.Args) == 0 && c.Name != "size" && c.Name != "empty"
+	})
+}
+
+// isUnseen reports whether a use is of a function, a variable or a macro that another file defines.
+func (s *study) isUnseen(use host.Use) bool {
+	d := use.Decl
+	if use.Access&host.Called != 0 {
+		return !s.isPlainFunction(use.Name) && (d == nil || d.Stmt == nil || d.Stmt.Kind != host.Function)
+	}
+	return (d == nil || d.Kind == host.Imported) && use.Access&host.Unevaluated == 0 && use.Name != "NULL"
+}
+
 func (f *flow) namesThread(tokens []source.Token) bool {
 	return slices.ContainsFunc(tokens, func(t source.Token) bool {
 		if t.Kind != source.Ident {
@@ -140,10 +157,14 @@ func sumBeside(tokens []source.Token, op, step int) []source.Token {
 	if step < 0 {
 		bracket = "("
 	}
+	operand := tokens[min(op, i)+1 : max(op, i)]
+	if step < 0 && i > 2 && tokens[i].Text == ")" && tokens[i-2].Text == "(" { // a cast
+		i -= 3
+	}
 	if i < 0 || i == len(tokens) || !slices.Contains([]string{bracket, "&&", "||", ".and.", ".or."}, strings.ToLower(tokens[i].Text)) {
 		return nil
 	}
-	return tokens[min(op, i)+1 : max(op, i)]
+	return operand
 }
 
 // isCounter reports whether an operand has what tells threads apart: the counter of the loop that they divide

@@ -162,11 +162,16 @@ func (f *flow) repeatsWork(site Site, loop *host.Stmt) bool {
 		}
 		uses := f.Uses(stmt)
 		here := slices.ContainsFunc(uses, func(u host.Use) bool { return f.fold(u.Name) == counter })
-		var assigns, callsUnseen bool
+		tokens := f.tokensOf(stmt)
+		target := tokens[:max(indexOutside(tokens, "="), 0)]
+		assigns, callsUnseen := len(target) > 0, false
 		for _, use := range uses {
 			v := f.variables[f.fold(use.Name)]
 			if v != nil && f.isOwnData(v) && !isConfinedTo(v, loop) {
 				return false // each thread brings its own part, as in a reduction by hand
+			}
+			if f.isUnseen(use) && source.SpanOf(target).Contains(use.Span) && stmt.Kind == host.Simple {
+				return false // the target, or a subscript of it, may be each thread's own
 			}
 			assigns = assigns || use.Access&host.Write != 0
 			callsUnseen = callsUnseen || use.Access&host.Called != 0 && !f.isPlainFunction(use.Name)
@@ -214,7 +219,7 @@ func (f *flow) touchesPrivate(uses []host.Use, counter string) bool {
 func (f *flow) reachesAll(v *sharing.Variable, write host.Use, loop *host.Stmt) bool {
 	switch v.Attribute {
 	case sharing.Shared, sharing.Reduction:
-		return v.Decl != nil || write.Part
+		return v.Decl != nil && v.Decl.Kind != host.Imported // else it may be threadprivate
 	case sharing.Firstprivate:
 		return write.Part && v.Decl != nil && v.Decl.Has(host.Pointer) && !isReassigned(v)
 	}

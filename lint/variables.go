@@ -17,6 +17,8 @@ func (s Site) declAt(stmt *host.Stmt, name string, at source.Pos) *host.Decl {
 	if len(all) == 0 {
 		return nil
 	}
+	const most = 64 // more are those of a long #if chain, whose other arms do not count
+	all = all[max(0, len(all)-most):]
 	decl := all[len(all)-1]
 	differs := func(d *host.Decl) bool {
 		return d.Kind != decl.Kind || d.Type != decl.Type || (d.Attrs^decl.Attrs)&^host.Extern != 0
@@ -81,12 +83,13 @@ func (s Site) seesAll(p *Pass) bool {
 	return !stmt.Pragma.Blind && isClosed(stmt.Scope) && (s.fortran() || bool(Memo(p, findSelfContained)))
 }
 
-// threadprivates holds, by the key of each name, the threadprivate directives that list it.
-type threadprivates map[string][]threadprivate
+// threadprivates holds the threadprivate directives that list each name: under the scope whose variable it is, and
+// under no scope all of them.
+type threadprivates map[scopedName][]*ast.Region
 
-type threadprivate struct {
-	region    *ast.Region
-	qualified bool // the variable is one of another scope
+type scopedName struct {
+	scope *host.Scope
+	key   string
 }
 
 func itemKey(s Site, it *ast.Item) string {
@@ -97,20 +100,25 @@ func itemKey(s Site, it *ast.Item) string {
 }
 
 func (all threadprivates) add(s Site, r *ast.Region) {
+	add := func(name scopedName) { all[name] = append(all[name], r) }
 	for it := range r.Directive.Items() {
 		key := itemKey(s, it)
 		bare := key[strings.LastIndexByte(key, ':')+1:]
-		all[bare] = append(all[bare], threadprivate{r, bare != key})
+		if add(scopedName{key: bare}); bare == key {
+			add(scopedName{r.Stmt.Scope, key})
+		}
 	}
 	if r.Subject != nil { // an attribute on a declaration
 		for _, decl := range r.Subject.Decls {
-			all[decl.Name] = append(all[decl.Name], threadprivate{region: r})
+			add(scopedName{key: decl.Name})
+			add(scopedName{r.Stmt.Scope, decl.Name})
 		}
 	}
 }
 
-// threadprivateDirectives returns those that list a name like the declaration's, or its common block.
-func (s Site) threadprivateDirectives(p *Pass, decl *host.Decl) []threadprivate {
+// threadprivateDirectives returns those in a scope, or with nil in any, that list a name like the declaration's,
+// or its common block.
+func (s Site) threadprivateDirectives(p *Pass, scope *host.Scope, decl *host.Decl) []*ast.Region {
 	all := Memo(p, func(p *Pass) threadprivates {
 		all := threadprivates{}
 		for r := range p.File.Regions() {
@@ -126,7 +134,7 @@ func (s Site) threadprivateDirectives(p *Pass, decl *host.Decl) []threadprivate 
 	if decl.Common != nil {
 		decl = decl.Common
 	}
-	return all[itemKey(s, &ast.Item{Name: decl.Name, Common: decl.Kind == host.CommonBlock})]
+	return all[scopedName{scope, itemKey(s, &ast.Item{Name: decl.Name, Common: decl.Kind == host.CommonBlock})}]
 }
 
 // isThreadprivate reports whether the variable or the common block surely is.
@@ -134,9 +142,8 @@ func (s Site) isThreadprivate(p *Pass, decl *host.Decl) bool {
 	if decl == nil {
 		return false
 	}
-	return decl.Has(host.ThreadLocal) || slices.ContainsFunc(s.threadprivateDirectives(p, decl), func(listing threadprivate) bool {
-		r := listing.region
-		return r.Stmt.Scope == decl.Scope && !listing.qualified && s.Region.Stmt.Cond.Implies(r.Stmt.Cond)
+	return decl.Has(host.ThreadLocal) || slices.ContainsFunc(s.threadprivateDirectives(p, decl.Scope, decl), func(r *ast.Region) bool {
+		return s.Region.Stmt.Cond.Implies(r.Stmt.Cond)
 	})
 }
 
@@ -146,7 +153,7 @@ func (s Site) isOrdinary(p *Pass, decl *host.Decl) bool {
 		return false
 	}
 	lasting := decl.Has(host.Static) || decl.Kind == host.CommonBlock
-	return len(s.threadprivateDirectives(p, decl)) == 0 && (!lasting || s.seesAll(p))
+	return len(s.threadprivateDirectives(p, nil, decl)) == 0 && (!lasting || s.seesAll(p))
 }
 
 // isAutomatic reports whether each call of a function has its own copy of the variable.

@@ -1,6 +1,7 @@
 package sharing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,21 +13,29 @@ import (
 
 // declarations is what a file's declarative directives say about variables.
 type declarations struct {
-	byKey    map[string][]declaration
-	headers  *bool                    // see hasHeaders
-	includes table[*host.Scope, bool] // see hasInclude
+	byKey    table[declaredName, Attribute] // Mapped for declare target
+	headers  *bool                          // see hasHeaders
+	includes table[*host.Scope, bool]       // see hasInclude
 }
 
-type declaration struct {
-	decl      *host.Decl // nil for a common block, and if none is seen
-	attribute Attribute  // Mapped for declare target
+// declaredName is what a directive may name: a variable of a function's scope or, with no scope, any other.
+type declaredName struct {
+	key   string
+	scope *host.Scope
+}
+
+func globalOrIn(key string, d *host.Decl) declaredName {
+	if d == nil || d.Scope.Func == nil || d.Has(host.Extern) || d.Kind == host.Imported {
+		return declaredName{key: key}
+	}
+	return declaredName{key, d.Scope}
 }
 
 func (a *Analysis) declarations() *declarations {
 	if a.declared != nil {
 		return a.declared
 	}
-	a.declared = &declarations{byKey: map[string][]declaration{}}
+	a.declared = &declarations{}
 	for r := range a.file.Regions() {
 		switch d := r.Directive; {
 		case d.Name.Is(directives.Threadprivate):
@@ -51,7 +60,7 @@ func (a *Analysis) declareTarget(r *ast.Region) {
 	}
 	r.Body.Inspect(func(s *host.Stmt) bool {
 		for _, decl := range s.Decls {
-			a.declared.add(decl.Name, declaration{decl, Mapped})
+			a.declared.add(globalOrIn(decl.Name, decl), Mapped)
 		}
 		return s.Kind == host.Unit
 	})
@@ -60,21 +69,26 @@ func (a *Analysis) declareTarget(r *ast.Region) {
 func (a *Analysis) declare(r *ast.Region, list []ast.Node, attribute Attribute) {
 	for _, n := range list {
 		if item, ok := n.(*ast.Item); ok {
-			found := declaration{attribute: attribute}
+			var decl *host.Decl
 			if !item.Common {
-				found.decl = r.Stmt.Scope.Lookup(item.Name, item.NameSpan.Start)
+				decl = r.Stmt.Scope.Lookup(item.Name, item.NameSpan.Start)
 			}
-			a.declared.add(a.itemKey(item), found)
+			a.declared.add(globalOrIn(a.itemKey(item), decl), attribute)
 		}
 	}
 	if subject := r.Subject; subject != nil && len(list) == 0 { // an attribute on a declaration
 		for _, decl := range subject.Decls {
-			a.declared.add(a.key(decl.Name), declaration{decl, attribute})
+			a.declared.add(globalOrIn(a.key(decl.Name), decl), attribute)
 		}
 	}
 }
 
-func (d *declarations) add(key string, found declaration) { d.byKey[key] = append(d.byKey[key], found) }
+// add keeps the first attribute, but lets any other go before Mapped.
+func (d *declarations) add(name declaredName, attribute Attribute) {
+	if known := d.byKey.get(name); known == Unknown || known == Mapped {
+		d.byKey.set(name, attribute)
+	}
+}
 
 // declaredAs returns the attribute that a declarative directive gives a variable, or zero.
 func (a *Analysis) declaredAs(v *Variable) Attribute {
@@ -82,23 +96,12 @@ func (a *Analysis) declaredAs(v *Variable) Attribute {
 		return Threadprivate
 	}
 	own, block := a.keysOf(v.Name, v.Decl)
-	var attribute Attribute
-	for _, key := range [...]string{own, block} {
-		for _, d := range a.declarations().byKey[key] {
-			if (attribute == Unknown || attribute == Mapped) && (key == block || sameVariable(d.decl, v.Decl)) {
-				attribute = d.attribute
-			}
-		}
+	all := &a.declarations().byKey
+	attribute := all.get(globalOrIn(own, v.Decl))
+	if block != "" && (attribute == Unknown || attribute == Mapped) {
+		return cmp.Or(all.get(declaredName{key: block}), attribute)
 	}
 	return attribute
-}
-
-// sameVariable reports whether two declarations of one name may declare one variable.
-func sameVariable(a, b *host.Decl) bool {
-	global := func(d *host.Decl) bool {
-		return d == nil || d.Scope.Func == nil || d.Has(host.Extern) || d.Kind == host.Imported
-	}
-	return a == b || global(a) && global(b) || a != nil && b != nil && a.Scope == b.Scope
 }
 
 // declarationDoubt says what may be hidden about a variable's declaration.
