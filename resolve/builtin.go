@@ -180,3 +180,20 @@ func predefined(name string) (isCPU, ok bool) {
 	isCPU, ok = predefinedMacros()[name]
 	return isCPU, ok
 }
+
+func isPredefined(name string) bool {
+	_, ok := predefined(name)
+	return ok
+}
+
+// hasOwnMacros reports whether a target, which may be nil, defines a macro that no built-in one does.
+func (t *Target) hasOwnMacros() bool {
+	if t != nil {
+		for name := range t.Macros {
+			if !isPredefined(name) {
+				return true
+			}
+		}
+	}
+	return false
+}

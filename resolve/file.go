@@ -9,6 +9,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
@@ -28,7 +29,7 @@ func FileContext(ctx context.Context, f *ast.File, o Options) ([]*Site, error) {
 		return nil, ctx.Err()
 	}
 	w := &finder{
-		file: f, offloaded: o.TargetTrait == TargetTraitOffloaded,
+		file: f, offloaded: o.TargetTrait == TargetTraitOffloaded, predefined: cond.NewSearch(isPredefined),
 		traits: traits.New(f.Host, slices.Collect(f.All()), o.Requires),
 		menus:  map[*ast.Region]*menu{}, chains: map[*ast.Frame]*chain{}, interned: map[chainKey]*chain{},
 	}
@@ -70,6 +71,8 @@ type finder struct {
 	offloaded bool
 	sites     []*Site
 
+	predefined *cond.Search
+
 	menus    map[*ast.Region]*menu
 	chains   map[*ast.Frame]*chain
 	interned map[chainKey]*chain
@@ -86,8 +89,9 @@ func (w *finder) metadirective(r *ast.Region) {
 	}
 }
 
-func (w *finder) newSite(span source.Span, n *nest, cond *host.Cond, q *question) *Site {
-	s := &Site{Position: w.file.Source.Position(span.Start), Span: span, Cond: cond, Outer: n.choices(), question: q}
+func (w *finder) newSite(span source.Span, n *nest, under *host.Cond, q *question) *Site {
+	s := &Site{Position: w.file.Source.Position(span.Start), Span: span, Cond: under, Outer: n.choices(), question: q}
+	s.portable = !w.predefined.Finds((*cond.Expr)(under))
 	*side.Of(s) = q.openNames
 	w.sites = append(w.sites, s)
 	return s

@@ -49,13 +49,14 @@ type Site struct {
 	Needs   []string // as in [selector.Selection]
 	Notes   []string // doubts about the answer, as sentences
 
-	question *question
-	known    facts
-	openNames
+	question  *question
+	known     facts
+	portable  bool // Cond is known to test no macro that a built-in target predefines
+	openNames      //nolint:unused // It is opened through package side.
 }
 
 // openNames lets the command ask for [menu.openNames].
-type openNames = side.Slot[iter.Seq2[string, bool]]
+type openNames = side.Slot[iter.Seq2[string, bool]] //nolint:unused // as above
 
 // Choice is what an enclosing metadirective is taken to have chosen.
 type Choice struct {

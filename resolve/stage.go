@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompfront/ompfront/internal/cond"
 	"github.com/ompfront/ompfront/internal/traits"
 	"github.com/ompfront/ompfront/selector"
 	"github.com/ompfront/ompfront/source"
@@ -185,12 +184,8 @@ func (s *Site) targets(f facts) []*Target {
 // settle answers the site's question with what it knows, or says why the site does not exist.
 func (s *Site) settle() (absent string) {
 	q, f := s.question, s.known
-	isKnown := func(name string) bool {
-		_, _, known := f.macro(name, s.Target)
-		return known
-	}
 	if s.Cond != nil && s.Target != nil {
-		if cond.MaySettle((*cond.Expr)(s.Cond), isKnown) {
+		if !s.portable || s.Target.hasOwnMacros() || f.host.hasOwnMacros() {
 			s.Cond = s.Cond.Given(func(name string) (string, bool, bool) { return f.macro(name, s.Target) })
 		}
 		if !s.Cond.Possible() {

@@ -1,49 +1,54 @@
 package cond
 
-import "github.com/ompfront/ompfront/source"
+import (
+	"slices"
 
-// MaySettle reports whether [Given] may change e, if only the names that known accepts are known. It is much
-// quicker than Given on the arm of a long #elif chain. In doubt it says yes.
-func MaySettle(e *Expr, known func(name string) bool) bool {
-	s := nameSearch{known: known}
-	return s.finds(e)
+	"github.com/ompfront/ompfront/source"
+)
+
+// Search finds the conditions that test certain macros. It looks at each part once, however many conditions
+// share it, as the arms of a long #elif chain do.
+type Search struct {
+	wanted      func(name string) bool
+	whole, arms map[*Expr]bool
 }
 
-type nameSearch struct {
-	known   func(string) bool
-	unknown string // the last name that was not known; the arms of a chain often test the same
-	steps   int
+// NewSearch returns a search for the macros that wanted accepts.
+func NewSearch(wanted func(name string) bool) *Search {
+	return &Search{wanted, map[*Expr]bool{}, map[*Expr]bool{}}
 }
 
-func (s *nameSearch) finds(e *Expr) bool {
+// Finds reports whether e tests one of the macros.
+func (s *Search) Finds(e *Expr) bool {
 	switch {
 	case e == nil || e.op == opFalse:
 		return false
 	case e.op == opOpaque:
-		for i := range e.tokens {
-			if t := &e.tokens[i]; t.Kind == source.Ident && s.isKnown(t.Text) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(e.tokens, func(t source.Token) bool { return t.Kind == source.Ident && s.wanted(t.Text) })
 	case e.op >= opDefined:
-		return s.isKnown(e.text)
+		return s.wanted(e.text)
 	}
-	if s.steps++; s.steps > maxSteps || s.finds(e.x) || s.finds(e.y) {
-		return true
+	found, known := s.whole[e]
+	if !known {
+		found = s.Finds(e.x) || s.Finds(e.y) || s.upTo(e.prev)
+		s.whole[e] = found
 	}
-	for arm, n := e.prev, 0; arm != nil && n < maxSteps; arm, n = arm.prev, n+1 {
-		if s.finds(arm.y) {
-			return true
-		}
-	}
-	return false
+	return found
 }
 
-func (s *nameSearch) isKnown(name string) bool {
-	if name != s.unknown && s.known(name) {
-		return true
+// upTo reports whether an arm or an earlier one tests one of the macros.
+func (s *Search) upTo(last *Expr) bool {
+	var fresh []*Expr
+	found := false
+	for arm, known := last, false; arm != nil; arm = arm.prev {
+		if found, known = s.arms[arm]; known {
+			break
+		}
+		fresh = append(fresh, arm)
 	}
-	s.unknown = name
-	return false
+	for _, arm := range slices.Backward(fresh) {
+		found = found || s.Finds(arm.y)
+		s.arms[arm] = found
+	}
+	return found
 }
