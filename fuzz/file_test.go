@@ -26,7 +26,7 @@ func fuzzFile(f *testing.F, topic string, lang source.Lang) {
 }
 
 // checkFile checks that spans nest and lie in the file, that every question about a statement has an answer,
-// and that leaving out code with no OpenMP loses no directive.
+// and that neither leaving out code with no OpenMP nor borrowing the tree changes a result.
 func checkFile(t testing.TB, text []byte, lang source.Lang) {
 	whole, _ := parser.ParseFile("a", text, parser.Options{Lang: lang})
 	all := source.Span{End: source.Pos(len(whole.Source.Text()))}
@@ -55,6 +55,42 @@ func checkFile(t testing.TB, text []byte, lang source.Lang) {
 	if got, want := openMPIn(quick), openMPIn(whole); !slices.Equal(got, want) {
 		t.Errorf("with OnlyOpenMP there is %v, but without it %v", got, want)
 	}
+	checkBorrowed(t, whole)
+}
+
+// checkBorrowed checks that a tree is the same when it is built in the memory of another.
+func checkBorrowed(t testing.TB, whole *ast.File) {
+	var loader parser.Loader
+	text := whole.Source.Content()
+	for _, file := range []*source.File{source.NewFile("a", text[len(text)/2:]+text, whole.Source.Lang()), whole.Source} {
+		err := loader.Borrow(t.Context(), file, "", parser.Options{}, func(f *ast.File) error {
+			if got, want := statementsIn(f), statementsIn(whole); file == whole.Source && !slices.Equal(got, want) {
+				return fmt.Errorf("a borrowed tree has %v, but a new one %v", got, want)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+type statement struct {
+	kind                         host.Kind
+	span, head                   source.Span
+	name                         string
+	body, decls, inScope, tokens int
+	partial, open, outermost     bool
+}
+
+func statementsIn(f *ast.File) (all []statement) {
+	for s := range f.Host.Stmts.All() {
+		all = append(all, statement{
+			s.Kind, s.Span, s.Head, s.Name, len(s.Body), len(s.Decls), len(s.Scope.Decls), len(s.Tokens()),
+			s.Partial, s.Scope.Open, s.Parent == nil,
+		})
+	}
+	return all
 }
 
 // addCases seeds a target with the input files of golden cases.

@@ -126,6 +126,9 @@ func (c *checker) close() error {
 	if err := errors.Join(c.report.Close(tool), c.app.stdout.Flush()); err != nil || c.Format == "json" || c.Format == "sarif" {
 		return err
 	}
+	if c.report.Tally.Files == 0 && c.app.status == exitTrouble { // "no findings" would read as success
+		return nil
+	}
 	summary := c.report.Tally.String()
 	if c.fixed > 0 {
 		summary = fmt.Sprintf("fixed %d; %s", c.fixed, summary)
