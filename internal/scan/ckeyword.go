@@ -116,41 +116,49 @@ var keywords = [...]struct{ both, cpp string }{
 		"virtual mutable consteval constinit concept"},
 }
 
-type keywordSlot struct {
+type keywordEntry struct {
 	word    string
 	class   Keyword
 	cppOnly bool
 }
 
-// keywordSlots is a hash table with open addressing. Every name is looked up, and a map would hash all of it.
-var keywordSlots = func() (slots [1024]keywordSlot) {
+// keywordTable is a hash table with open addressing. Every name is looked up, and a map would hash all of it.
+type keywordTable struct {
+	slots   [1 << 12]uint8 // 0, or a place in entries; so few are taken that most names meet none
+	entries [1 << 8]keywordEntry
+}
+
+var allKeywords = func() (t keywordTable) {
+	n := uint8(0)
 	for class, row := range keywords {
 		for cpp, words := range [...]string{row.both, row.cpp} {
 			for word := range strings.FieldsSeq(words) {
 				i := keywordHash(word)
-				for slots[i].class != NoKeyword {
-					i = (i + 1) % len(slots)
+				for t.slots[i] != 0 {
+					i = (i + 1) % uint(len(t.slots))
 				}
-				slots[i] = keywordSlot{word, Keyword(class), cpp == 1}
+				n++
+				t.slots[i], t.entries[n] = n, keywordEntry{word, Keyword(class), cpp == 1}
 			}
 		}
 	}
-	return slots
+	return t
 }()
 
-func keywordHash(word string) int {
-	n := len(word)
-	return (int(word[0])*131 + int(word[n/2])*31 + int(word[n-1])*7 + n*67) & 1023
+func keywordHash(word string) uint {
+	n := uint(len(word))
+	return (uint(word[0])*523 + uint(word[n/2])*131 + uint(word[n-1])*7 + n*1031) % uint(len(keywordTable{}.slots))
 }
 
 // KeywordOf returns the class of a name in C or, with cpp, in C++.
 func KeywordOf(name string, cpp bool) Keyword {
-	if len(name) < 2 {
+	if name == "" {
 		return NoKeyword
 	}
-	for i := keywordHash(name); keywordSlots[i].class != NoKeyword; i = (i + 1) & 1023 {
-		if slot := &keywordSlots[i]; slot.word == name && (cpp || !slot.cppOnly) {
-			return slot.class
+	t := &allKeywords
+	for i := keywordHash(name); t.slots[i] != 0; i = (i + 1) % uint(len(t.slots)) {
+		if e := &t.entries[t.slots[i]]; e.word == name && (cpp || !e.cppOnly) {
+			return e.class
 		}
 	}
 	return NoKeyword
