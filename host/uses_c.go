@@ -26,8 +26,7 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 	if expr == nil && !s.hasCExpressions() {
 		return nil
 	}
-	room := s.takeRoom()
-	defer room.release()
+	var room cRoom
 	var decls []*Decl
 	if expr == nil {
 		expr, decls = room.tokensOf(s), s.Decls
@@ -38,7 +37,7 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 			expr, opaque = expanded, false
 		}
 	}
-	r := cUseReader{cText: s.readC(expr, room), uses: room.uses[:0], held: room.held[:0], decls: decls, updated: -1, macros: macros}
+	r := cUseReader{cText: s.readC(expr, room.facts[:0]), cFound: &cFound{}, decls: decls, updated: -1, macros: macros}
 	if opaque {
 		r.unsureTo = len(expr)
 	}
@@ -46,8 +45,7 @@ func (s *Stmt) cUses(expr []source.Token) []Use {
 		i = r.read(i)
 	}
 	r.flush(-1)
-	room.uses, room.held = r.uses, r.held
-	return append([]Use(nil), r.uses...)
+	return r.uses
 }
 
 // namesMacro reports whether a macro stands among the tokens, and is not itself the result of one.
@@ -79,16 +77,21 @@ func (s *Stmt) expandedC(tokens []source.Token) []source.Token {
 // cUseReader finds the uses in one pass from left to right.
 type cUseReader struct {
 	cText
-	uses  []Use
-	held  []heldUse // targets whose right sides are being read
-	decls []*Decl   // those still to come
-	bound *Decl     // the last one that was passed
+	*cFound
+	decls []*Decl // those still to come
+	bound *Decl   // the last one that was passed
 
-	unsureTo, unevaluatedTo int    // where the arguments of a macro and the operand of a sizeof end
-	updated                 int    // where the target of an update stands again on its right side
-	op                      string // of that update
-	assigns, asm            bool   // an assignment or an "asm" was passed
-	macros                  bool   // the text as written names a macro
+	unsureTo, unevaluatedTo int  // where the arguments of a macro and the operand of a sizeof end
+	updated                 int  // where the target of an update stands again on its right side
+	assigns, asm            bool // an assignment or an "asm" was passed
+	macros                  bool // the text as written names a macro
+}
+
+// cFound is apart from its reader, since to store through a pointer to the reader would move the room to the heap.
+type cFound struct {
+	uses []Use
+	held []heldUse // targets whose right sides are being read
+	op   string    // of the update whose right side is being read
 }
 
 type heldUse struct {
@@ -129,7 +132,8 @@ func (c *cText) afterDeclared(i int, d *Decl) int {
 func (r *cUseReader) read(i int) int {
 	switch f := r.facts[i]; {
 	case len(r.decls) > 0 && r.declares(i, r.decls[0]):
-		r.bound, r.decls = r.decls[0], r.decls[1:]
+		r.bound = r.decls[0]
+		r.decls = r.decls[1:]
 		return r.afterDeclared(i, r.bound)
 	case f.word != scan.NoKeyword:
 		return r.keyword(i, f.word)
@@ -209,6 +213,9 @@ func (r *cUseReader) nameAt(i int) int {
 	if next.sign == '(' && (isMacro || n.decl == nil && (scan.InCapitals(text) || text == "assert" || strings.HasPrefix(text, "va_"))) {
 		r.unsureTo = max(r.unsureTo, r.after(n.end))
 	}
+	if r.uses == nil {
+		r.uses = make([]Use, 0, r.namesFrom(i))
+	}
 	if i < r.unevaluatedTo {
 		use.Access = Unevaluated
 	} else if start, end := r.extent(&use, n); r.access(&use, start, end) {
@@ -224,6 +231,16 @@ func (r *cUseReader) nameAt(i int) int {
 	}
 	r.uses = append(r.uses, use)
 	return n.end
+}
+
+// namesFrom counts the names from i on, which bounds the uses.
+func (c *cText) namesFrom(i int) (n int) {
+	for _, f := range c.facts[i:] {
+		if f.name {
+			n++
+		}
+	}
+	return n
 }
 
 // isLabel reports whether the name at i is a label whose address is taken, or a member in GNU's "{name: value}".

@@ -10,9 +10,7 @@ func (s *Stmt) cCalls() []Call {
 	if !s.hasCExpressions() || s.joined() == nil && !strings.Contains(s.Scope.File.Source.Slice(s.Head), "(") {
 		return nil
 	}
-	room := s.takeRoom()
-	defer room.release()
-	c := s.readC(s.Tokens(), room)
+	c := s.readC(s.Tokens(), nil)
 	var calls []Call
 	objects := map[int]int{} // where the object starts, for each method's name
 	decls := s.Decls

@@ -2,7 +2,6 @@ package host
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
@@ -25,47 +24,26 @@ type cFact struct {
 	name  bool // a name that is no keyword
 }
 
-// cRoom is the memory in which one statement is read. No result points into it.
+// cRoom is the memory, on the stack, in which the usual statement is read.
 type cRoom struct {
-	tokens []source.Token
-	facts  []cFact
-	uses   []Use
-	held   []heldUse
+	tokens [48]source.Token
+	facts  [48]cFact
 }
 
-var cRooms = sync.Pool{New: func() any { return new(cRoom) }}
-
-// longestPooled keeps a huge statement from leaving its room in the pool. It is in bytes of text.
-const longestPooled = 1024
-
-func (s *Stmt) takeRoom() *cRoom {
-	if n := s.Head.Len(); n > longestPooled {
-		return &cRoom{uses: make([]Use, 0, n/8)}
-	}
-	return cRooms.Get().(*cRoom)
-}
-
-func (room *cRoom) release() {
-	if max(cap(room.facts), cap(room.uses)*8) <= longestPooled {
-		cRooms.Put(room)
-	}
-}
-
-// tokensOf is [Stmt.Tokens] for as long as the room is held.
+// tokensOf is [Stmt.Tokens] for as long as the room lasts.
 func (room *cRoom) tokensOf(s *Stmt) []source.Token {
-	if !s.Verbatim() || s.Head.Len() > longestPooled {
+	const longest = 256 // bytes; beyond that, Tokens has the better guess of their number
+	if !s.Verbatim() || s.Head.Len() > longest {
 		return s.Tokens()
 	}
 	file := s.Scope.File.Source
-	room.tokens = scan.Tokens(room.tokens[:0], file.Slice(s.Head), s.Head.Start, file.Lang())
-	return room.tokens
+	return scan.Tokens(room.tokens[:0], file.Slice(s.Head), s.Head.Start, file.Lang())
 }
 
-// readC matches the brackets of tokens.
-func (s *Stmt) readC(tokens []source.Token, room *cRoom) cText {
+// readC matches the brackets of tokens. It uses the room in facts if that is enough.
+func (s *Stmt) readC(tokens []source.Token, facts []cFact) cText {
 	cpp := s.Lang() == source.CPP
-	room.facts = slices.Grow(room.facts[:0], len(tokens))
-	facts := room.facts[:len(tokens)]
+	facts = slices.Grow(facts, len(tokens))[:len(tokens)]
 	open := int32(-1)
 	for i := range tokens {
 		t, f := &tokens[i], &facts[i]

@@ -3,9 +3,7 @@ package host
 import "github.com/ompfront/ompfront/source"
 
 func (s *Stmt) cLoop() Loop {
-	room := s.takeRoom()
-	defer room.release()
-	c := s.readC(s.Tokens(), room)
+	c := s.readC(s.Tokens(), nil)
 	open := c.find(0, len(c.tokens), '(')
 	start, end := open+1, c.mate(open)
 	var l Loop

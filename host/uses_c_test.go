@@ -149,3 +149,12 @@ func TestLoopOfC(t *testing.T) {
 		}
 	}
 }
+
+func TestUsesOfCAllocatesOnlyItsResult(t *testing.T) {
+	file, _ := parser.ParseFile("a.c", []byte("void f(int a, int b) {\n#pragma omp task\ng(a + b, a);\n}"), parser.Options{})
+	call := file.Host.Funcs[0].Stmt.Body.First()
+	var uses []host.Use
+	if n := testing.AllocsPerRun(10, func() { uses = call.Uses() }); n != 1 || len(uses) != 4 {
+		t.Errorf("%d uses take %v allocations, want 4 in 1", len(uses), n)
+	}
+}

@@ -39,7 +39,7 @@ var mistakeRules = []Rule{
 		Summary: "all threads write a shared variable",
 		Doc: "The writes race with each other. A temporary belongs in a private clause, and a value from the last " +
 			"iteration in lastprivate. A write is taken as safe in critical, atomic, ordered, single, masked, " +
-			"section or a task, under a lock, and where a test picks one thread or one iteration."},
+			"section or a task, under a lock, and where a test picks one thread or one iteration, or may do so unseen."},
 	{Code: "shared-flag", Optional: true, Run: reportRaces(statusFlag),
 		Summary: "threads set a shared flag without atomic",
 		Doc: "Threads store the same value, or store one only now and then, as in \"if (bad) ok = 0\". That is a " +
@@ -77,7 +77,7 @@ var mistakeRules = []Rule{
 	{Code: "missing-worksharing", Run: checkRepeatedByThreads,
 		Summary: "every thread of a parallel region runs the whole loop",
 		Doc: "\"parallel\" alone repeats its statement on each thread; \"for\" or \"do\" divides the iterations. " +
-			"Code that divides them itself, by thread number, is not reported."},
+			"Code that may divide them itself, by thread number or in a function that it calls, is not reported."},
 	{Code: "missing-distribute", Run: checkRepeatedByTeams,
 		Summary: "every team runs the whole loop",
 		Doc:     "\"teams\" alone repeats its statement in each team; \"distribute\" or \"loop\" divides the iterations."},
