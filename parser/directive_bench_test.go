@@ -1,12 +1,12 @@
 package parser_test
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/ompfront/ompfront/internal/growth"
 	"github.com/ompfront/ompfront/parser"
 )
 
@@ -62,39 +62,29 @@ func BenchmarkParseSelector(b *testing.B) { benchmarkDirectives(b, hasSelector) 
 
 // BenchmarkDirectiveGrowth reads each kind of long directive at two sizes, the second ten times the first.
 func BenchmarkDirectiveGrowth(b *testing.B) {
-	repeat := func(n int, format string) string {
-		var text strings.Builder
-		for i := range n {
-			fmt.Fprintf(&text, format, i)
-		}
-		return text.String()
-	}
 	kinds := []struct {
 		name string
 		n    int
 		text func(n int) string
 	}{
-		{"clauses", 1000, func(n int) string { return "parallel" + repeat(n, " private(v%05d)") }},
-		{"items", 1000, func(n int) string { return "target map(to: x" + repeat(n, ", v%05d[0:n]") + ")" }},
-		{"whens", 500, func(n int) string { return "metadirective" + repeat(n, " when(user={condition(c%05d)}: task)") }},
-		{"properties", 1000, func(n int) string { return "declare variant(f) match(device={isa(x" + repeat(n, ", i%05d") + ")})" }},
-		{"operators", 1000, func(n int) string { return "parallel if(x" + repeat(n, " < v%05d") + ")" }},
+		{"clauses", 1000, func(n int) string { return "parallel" + growth.Repeat(" private(v@)", n) }},
+		{"items", 1000, func(n int) string { return "target map(to: x" + growth.Repeat(", v@[0:n]", n) + ")" }},
+		{"whens", 500, func(n int) string { return "metadirective" + growth.Repeat(" when(user={condition(c@)}: task)", n) }},
+		{"properties", 1000, func(n int) string { return "declare variant(f) match(device={isa(x" + growth.Repeat(", i@", n) + ")})" }},
+		{"operators", 1000, func(n int) string { return "parallel if(x" + growth.Repeat(" < v@", n) + ")" }},
 		{"brackets", 20, func(n int) string {
 			return "parallel if(" + strings.Repeat("(", n) + "x" + strings.Repeat(")", n) + ")"
 		}},
-		{"errors", 1000, func(n int) string { return "for" + repeat(n, " collapse(%05d +)") }},
+		{"errors", 1000, func(n int) string { return "for" + growth.Repeat(" collapse(@ +)", n) }},
 	}
 	for _, kind := range kinds {
-		for _, n := range []int{kind.n, 10 * kind.n} {
+		growth.Run(b, kind.name, kind.n, func(b *testing.B, n int) func() {
 			text := kind.text(n)
-			b.Run(fmt.Sprintf("%s/%d", kind.name, n), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					if _, err := parser.ParseDirective(text, parser.Options{}); (err != nil) != (kind.name == "errors") {
-						b.Fatalf("error: %v", err)
-					}
+			return func() {
+				if _, err := parser.ParseDirective(text, parser.Options{}); (err != nil) != (kind.name == "errors") {
+					b.Fatalf("error: %v", err)
 				}
-			})
-		}
+			}
+		})
 	}
 }

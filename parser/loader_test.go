@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/ompfront/ompfront/internal/growth"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/source"
@@ -144,11 +145,7 @@ func stacked(n int) string {
 
 // optional stacks directives that are each under their own #ifdef.
 func optional(n int) string {
-	var text strings.Builder
-	for i := range n {
-		fmt.Fprintf(&text, "#ifdef A%d\n#pragma omp parallel for\n#endif\n", i)
-	}
-	return "void f(int n) {\n" + text.String() + "for (int i = 0; i < n; i++);\n}\n"
+	return "void f(int n) {\n" + growth.Repeat("#ifdef A@\n#pragma omp parallel for\n#endif\n", n) + "for (int i = 0; i < n; i++);\n}\n"
 }
 
 func paired(n int) string {
@@ -156,11 +153,8 @@ func paired(n int) string {
 }
 
 func alternatives(n int) string {
-	var arms strings.Builder
-	for i := range n {
-		fmt.Fprintf(&arms, "#elif PLAN == %d\n#pragma omp parallel for num_threads(%d)\n", i, i+1)
-	}
-	return "void f(int *a) {\n#if 0\n" + arms.String() + "#endif\nfor (int i = 0; i < 9; i++) a[i] = 0;\n}\n"
+	arms := growth.Repeat("#elif PLAN == @\n#pragma omp parallel for num_threads(@)\n", n)
+	return "void f(int *a) {\n#if 0\n" + arms + "#endif\nfor (int i = 0; i < 9; i++) a[i] = 0;\n}\n"
 }
 
 func strays(n int) string {
@@ -177,14 +171,9 @@ func BenchmarkRegionGrowth(b *testing.B) {
 		{"stacked.c", stacked, 200}, {"paired.f90", paired, 200}, {"ways.c", ways, 200},
 		{"optional.c", optional, 190}, {"alternatives.c", alternatives, 500}, {"strays.f90", strays, 1000},
 	} {
-		for _, n := range []int{shape.size, 10 * shape.size} {
+		growth.Run(b, shape.name, shape.size, func(_ *testing.B, n int) func() {
 			content := []byte(shape.text(n))
-			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					_, _ = parser.ParseFile(shape.name, content, parser.Options{})
-				}
-			})
-		}
+			return func() { _, _ = parser.ParseFile(shape.name, content, parser.Options{}) }
+		})
 	}
 }

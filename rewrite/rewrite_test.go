@@ -12,6 +12,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
+	"github.com/ompfront/ompfront/internal/growth"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/parser"
 	"github.com/ompfront/ompfront/rewrite"
@@ -106,58 +107,44 @@ func TestLowerIsCancelled(t *testing.T) {
 
 // BenchmarkGrowth rewrites each shape of input at two sizes. The larger should cost at most twelve times as much.
 func BenchmarkGrowth(b *testing.B) {
-	numbered := func(format string, n int) string {
-		var text strings.Builder
-		for i := range n {
-			fmt.Fprintf(&text, format, i)
-		}
-		return text.String()
-	}
 	const loop = "\nfor (int i = 0; i < a; i++) work();\n"
 	for _, shape := range []struct{ name, before, each, after string }{
-		{"clauses", "#pragma omp parallel for", "  reduction(+:s%d)", loop},
-		{"items", "#pragma omp parallel for firstprivate(s", ",s%d", ")" + loop},
-		{"whens", "#pragma omp metadirective", " when(user={condition(a==%d)}:barrier)", "\n"},
-		{"chains", "", "#pragma omp metadirective when(user={condition(a)}:task)\n{ l%d: work(); }\n", ""},
-		{"one-line", "", `_Pragma("omp parallel for  private(s%d)") for (int i = 0; i < a; i++) work(); `, ""},
+		{"clauses", "#pragma omp parallel for", "  reduction(+:s@)", loop},
+		{"items", "#pragma omp parallel for firstprivate(s", ",s@", ")" + loop},
+		{"whens", "#pragma omp metadirective", " when(user={condition(a==@)}:barrier)", "\n"},
+		{"chains", "", "#pragma omp metadirective when(user={condition(a)}:task)\n{ l@: work(); }\n", ""},
+		{"sections", "", "#pragma omp metadirective when(user={condition(a)}:parallel sections) otherwise(sections)\n{\n#pragma omp section\nwork(@);\n}\n", ""},
+		{"one-line", "", `_Pragma("omp parallel for  private(s@)") for (int i = 0; i < a; i++) work(); `, ""},
 	} {
-		for _, n := range []int{500, 5000} {
-			f := parse(b, "a.c", "void f(int a) {\n"+shape.before+numbered(shape.each, n)+shape.after+"}\n")
+		growth.Run(b, shape.name, 500, func(b *testing.B, n int) func() {
+			f := parse(b, "a.c", "void f(int a) {\n"+shape.before+growth.Repeat(shape.each, n)+shape.after+"}\n")
 			var splits []rewrite.Edit
 			for r := range f.Regions() {
 				if r.Directive.Name.IsCompound() {
 					splits = append(splits, rewrite.Split(r))
 				}
 			}
-			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					rewrite.Format(f, rewrite.FormatOptions{})
-					_, found, _ := rewrite.Lower(b.Context(), f, rewrite.LowerOptions{})
-					if _, err := rewrite.Apply(f, splits); err != nil || len(found) > 0 {
-						b.Fatal(err, found)
-					}
+			return func() {
+				rewrite.Format(f, rewrite.FormatOptions{})
+				_, found, _ := rewrite.Lower(b.Context(), f, rewrite.LowerOptions{})
+				if _, err := rewrite.Apply(f, splits); err != nil || len(found) > 0 {
+					b.Fatal(err, found)
 				}
-			})
-		}
+			}
+		})
 	}
-}
-
-// BenchmarkLabelGrowth copies a statement whose labels leave no gap for their copies.
-func BenchmarkLabelGrowth(b *testing.B) {
-	for _, n := range []int{500, 5000} {
+	// The labels of this statement leave no gap for those of its copies.
+	growth.Run(b, "labels", 500, func(b *testing.B, n int) func() {
 		var text strings.Builder
 		text.WriteString("subroutine f(a)\nlogical a\n!$omp begin metadirective when(user={condition(a)}: task)\n")
 		for i := range n {
 			fmt.Fprintf(&text, "%d continue\n", i+1)
 		}
 		f := parse(b, "a.f90", text.String()+"!$omp end metadirective\nend\n")
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			for b.Loop() {
-				if _, found, err := rewrite.Lower(b.Context(), f, rewrite.LowerOptions{}); err != nil || len(found) > 0 {
-					b.Fatal(err, found)
-				}
+		return func() {
+			if _, found, err := rewrite.Lower(b.Context(), f, rewrite.LowerOptions{}); err != nil || len(found) > 0 {
+				b.Fatal(err, found)
 			}
-		})
-	}
+		}
+	})
 }

@@ -1,19 +1,10 @@
 package fskim
 
 import (
-	"fmt"
-	"strings"
 	"testing"
-)
 
-// numbered repeats a text, with each "@" replaced by the number of the copy.
-func numbered(text string, n int) string {
-	var out strings.Builder
-	for i := range n {
-		out.WriteString(strings.ReplaceAll(text, "@", fmt.Sprint(i)))
-	}
-	return out.String()
-}
+	"github.com/ompfront/ompfront/internal/growth"
+)
 
 // BenchmarkGrowth skims each shape of input at two sizes. The larger should cost at most twelve times as much.
 func BenchmarkGrowth(b *testing.B) {
@@ -37,15 +28,9 @@ func BenchmarkGrowth(b *testing.B) {
 		{"long readings", "a.F90", 1000, "!$omp parallel &\n", "#if A@\n!$omp private(a@) &\n#else\n!$omp shared(a@) &\n#endif\n", ""},
 		{"misses", "a.f90", 1000, "", "!omp parallel do private(a@)\n", ""},
 	} {
-		for _, n := range []int{c.n, 10 * c.n} {
-			text := c.before + numbered(c.each, n) + numbered(c.closeOne, n) + "\n      end\n"
-			b.Run(fmt.Sprintf("%s/%d", c.name, n), func(b *testing.B) {
-				b.ReportAllocs()
-				b.SetBytes(int64(len(text)))
-				for b.Loop() {
-					_, _ = skim(c.file, text, Options{})
-				}
-			})
-		}
+		growth.Run(b, c.name, c.n, func(_ *testing.B, n int) func() {
+			text := c.before + growth.Repeat(c.each, n) + growth.Repeat(c.closeOne, n) + "\n      end\n"
+			return func() { _, _ = skim(c.file, text, Options{}) }
+		})
 	}
 }

@@ -44,7 +44,7 @@ func (b *builder) checkBody(r *ast.Region) {
 
 func (b *builder) faultOf(r *ast.Region, d *ast.Directive) *fault {
 	loops := d.Association() == directives.LoopNest
-	switch first := r.Body.First(); {
+	switch first := r.Body[:min(len(r.Body), mostStacked)].First(); {
 	case isLostClause(first, d):
 		return &fault{source.Error, codes.MissingContinuation,
 			fmt.Sprintf("a clause stands on the line after `%s`, whose own line does not end with a backslash", d.Name), first}
