@@ -40,8 +40,9 @@ func (s *Search) Finds(e *Expr) bool {
 func (s *Search) upTo(last *Expr) bool {
 	var fresh []*Expr
 	found := false
-	for arm, known := last, false; arm != nil; arm = arm.prev {
-		if found, known = s.arms[arm]; known {
+	for arm := last; arm != nil; arm = arm.prev {
+		if earlier, known := s.arms[arm]; known {
+			found = earlier
 			break
 		}
 		fresh = append(fresh, arm)
