@@ -94,9 +94,36 @@ func (s *survey) isEmpty(text string, macros func() []string) bool {
 	if len(s.lines) > 0 || s.embedded {
 		return false
 	}
-	if macros == nil {
-		return true
+	return macros == nil || !mentions(text, macros())
+}
+
+// mentions reports whether one of the sorted names is a word of the text, also in a comment.
+func mentions(text string, names []string) bool {
+	if len(names) == 0 {
+		return false
 	}
-	names := macros()
-	return len(names) <= maxGuess && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
+	var initials [256]uint8
+	var lengths uint64
+	for _, name := range names {
+		initials[name[0]], lengths = 1, lengths|1<<(len(name)%64)
+	}
+	for i := nextStop(text, 0, &initials); i < len(text); i = nextStop(text, i, &initials) {
+		start := i
+		for i++; i < len(text) && scan.IsNameByte(text[i]); {
+			i++
+		}
+		if start > 0 && scan.IsNameByte(text[start-1]) {
+			continue
+		}
+		word := text[start:i]
+		if i < len(text) && (text[i] == '\\' || text[i] > '~') { // a splice, or a letter beyond ASCII
+			word, i, _ = scan.CToken(text, start)
+		}
+		if lengths&(1<<(len(word)%64)) != 0 {
+			if _, found := slices.BinarySearch(names, word); found {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -21,7 +21,7 @@ type Options struct {
 	// OnlyOpenMP leaves out what no directive can depend on: all of a file that has none, and the bodies of
 	// most functions that have none.
 	OnlyOpenMP bool
-	// DirectiveMacros, if not nil, names the macros from outside the file that may make directives.
+	// DirectiveMacros, if not nil, names the macros from outside the file that may make directives, in sorted order.
 	DirectiveMacros func() []string
 	// Memory, if not nil, is where the tree is built.
 	Memory *Memory

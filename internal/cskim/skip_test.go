@@ -46,6 +46,8 @@ func TestOnlyOpenMPSkipsIdleFiles(t *testing.T) {
 		"#pragma opm for":                                         false,
 		"__pragma(omp for)":                                       false,
 		"[[using omp : directive(for)]]":                          false,
+		"SYNCED; ASYNC":                                           true,
+		"SY\\\nNC":                                                false,
 		"SYNC":                                                    false,
 	} {
 		if file, _ := skim(t, "a.cpp", text+"\nint x;", Options{OnlyOpenMP: true, DirectiveMacros: macros}); (len(file.Stmts) == 0) != skipped {

@@ -20,8 +20,7 @@ type header struct {
 	computed  bool     // macros spell one of those
 	names     []uint64 // the hashes of the names that it changes
 	makers    []string // the macros whose own text may make a directive
-	// users lists, for each name, the macros whose text holds it.
-	users func() map[string][]string
+	users     func() *users
 }
 
 // onceName is the guard of a file with "#pragma once". No macro can have this name.
@@ -197,17 +196,35 @@ func (l *line) operand() string {
 	return ""
 }
 
-func (h *header) findUsers() map[string][]string {
-	users := map[string][]string{}
+// users lists, for each name, the macros of a header whose text holds it.
+type users struct {
+	hashes [8]uint64 // a bit for each of those names, which spares most look-ups
+	macros map[string][]string
+}
+
+func (u *users) bit(hash uint64) (set *uint64, bit uint64) {
+	return &u.hashes[hash/64%uint64(len(u.hashes))], 1 << (hash % 64)
+}
+
+func (u *users) of(name string, hash uint64) []string {
+	if set, bit := u.bit(hash); *set&bit == 0 {
+		return nil
+	}
+	return u.macros[name]
+}
+
+func (h *header) findUsers() *users {
+	u := &users{macros: map[string][]string{}}
 	for _, l := range h.lines {
 		if l.kind != lineDefine {
 			continue
 		}
 		for c := (cursor{text: l.macro.text}); c.at < len(c.text); {
 			if name := c.name().Text; name != "" {
-				users[name] = append(users[name], l.name)
+				set, bit := u.bit(namehash.Of(name))
+				u.macros[name], *set = append(u.macros[name], l.name), *set|bit
 			}
 		}
 	}
-	return users
+	return u
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompfront/ompfront/internal/namehash"
 	"github.com/ompfront/ompfront/source"
 )
 
-// DirectiveMacros returns the names of the macros that may make a directive and that come from the options or
+// DirectiveMacros returns the sorted names of the macros that may make a directive and that come from the options or
 // from the headers that the file includes. It is the prefilter's question, and needs no walk. Do not change the list.
 func DirectiveMacros(ctx context.Context, file *source.File, path string, cfg Config, cache *Cache) []string {
 	search := cache.searchFor(ctx, cfg, file.Lang().IsFortran())
@@ -30,15 +31,12 @@ func DirectiveMacros(ctx context.Context, file *source.File, path string, cfg Co
 			key = append(key, h.path)
 		}
 		survey := search.surveys.get(ctx, strings.Join(key, "\x00"), func() surveyResult {
-			for _, h := range headers {
-				s.survey(h, inclusion{}, 1)
-			}
-			return surveyResult{s.makers(), !s.urgent}
+			reached, complete := search.reach(ctx, append(headers, slices.Collect(maps.Keys(s.reached))...))
+			return surveyResult{makersOf(reached), complete}
 		})
 		if survey.complete {
 			return survey.makers
 		}
-		s = New(ctx, file, path, cfg, cache)
 	}
 	// Macros name some of the headers, so the lines must be followed.
 	for l := range linesOf(file) {
@@ -76,25 +74,46 @@ func (s *search) namedHeaders(ctx context.Context, headers []*header, text, dir 
 	return headers, true
 }
 
-// makers returns the macros of the headers reached that may make a directive, or that name one that may.
-func (s *State) makers() []string {
-	if s.Quiet() {
-		return nil
-	}
-	var queue []string
-	var users []map[string][]string
-	for h := range s.reached {
-		if queue = append(queue, h.makers...); len(h.users()) > 0 {
-			users = append(users, h.users())
+// reach returns the headers and all that they may include. It is not complete if macros spell an include.
+func (s *search) reach(ctx context.Context, from []*header) (all []*header, complete bool) {
+	seen := map[*header]bool{nil: true}
+	add := func(h *header) {
+		if !seen[h] {
+			seen[h], all = true, append(all, h)
 		}
+	}
+	for _, h := range from {
+		add(h)
+	}
+	complete = true
+	for i := 0; i < len(all); i++ {
+		if complete = complete && !all[i].computed; len(all[i].includes) > 0 {
+			for _, f := range s.linksOf(ctx, all[i]).found {
+				add(f.header)
+			}
+		}
+	}
+	return all, complete
+}
+
+func (s *State) makers() []string { return makersOf(slices.Collect(maps.Keys(s.reached))) }
+
+// makersOf returns the macros of the headers that may make a directive, or that name one that may.
+func makersOf(headers []*header) []string {
+	var queue []string
+	for _, h := range headers {
+		queue = append(queue, h.makers...)
 	}
 	makers := map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !makers[name] {
-			makers[name] = true
-			for _, of := range users {
-				queue = append(queue, of[name]...)
-			}
+		name := queue[0]
+		if makers[name] {
+			continue
+		}
+		makers[name] = true
+		hash := namehash.Of(name)
+		for _, h := range headers {
+			queue = append(queue, h.users().of(name, hash)...)
 		}
 	}
 	return slices.Sorted(maps.Keys(makers))
