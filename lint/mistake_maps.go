@@ -48,12 +48,6 @@ type mapping struct {
 // mapTest judges a list item of a map clause, given the declaration that its name has at the directive.
 type mapTest func(*ast.Clause, *ast.Item, *host.Decl) bool
 
-func mapsWith(mapType string) mapTest {
-	return func(c *ast.Clause, _ *ast.Item, _ *host.Decl) bool {
-		return c.ModifierWord(directives.ModMapType) == mapType
-	}
-}
-
 func (s *study) mapsAny(site Site, wanted mapTest) bool {
 	for clause := range site.Directive.ClausesOf(directives.ClauseMap) {
 		for item := range clause.Items() {
@@ -119,7 +113,11 @@ func (s *study) inTargetRegions(v *sharing.Variable) (uses []sharing.Use) {
 
 func checkMapReads(p *Pass) {
 	for s, site := range studied(p, directives.Target, directives.TargetData) {
-		for _, m := range s.mappings(site, mapsWith("from")) {
+		fetchedOnly := func(c *ast.Clause, _ *ast.Item, d *host.Decl) bool {
+			return c.ModifierWord(directives.ModMapType) == "from" &&
+				(site.Directive.Name.Is(directives.TargetData) || mayReadFirst(site, site.Region.Body, 0, d.Name, true))
+		}
+		for _, m := range s.mappings(site, fetchedOnly) {
 			if !m.Decl.IsVariable() {
 				continue
 			}

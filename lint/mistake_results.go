@@ -91,6 +91,9 @@ func (s *study) mayLeaveResult(site Site) bool {
 
 // isReadNext reports whether the first use of a variable after a site, in its function, reads it.
 func (s *study) isReadNext(site Site, d *host.Decl) bool {
+	if !mayReadFirst(site, site.Region.Func().Stmt.Body, site.Region.Span().End, d.Name, true) {
+		return false
+	}
 	_, ok := s.readNext(site, d)
 	return ok
 }

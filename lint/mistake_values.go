@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
@@ -13,8 +14,7 @@ import (
 func checkPrivateReads(p *Pass) {
 	for s, site := range studied(p) {
 		d := site.Directive
-		if !d.Has(directives.ClausePrivate) && !d.Has(directives.ClauseLastprivate) &&
-			d.Clause(directives.ClauseDefault).Keyword() != "private" || d.HasOpaque() {
+		if !mayReadCopyFirst(site) || d.HasOpaque() {
 			continue
 		}
 		for _, v := range s.environment(site).Variables {
@@ -31,6 +31,18 @@ func checkPrivateReads(p *Pass) {
 			}
 		}
 	}
+}
+
+// mayReadCopyFirst reports whether a site makes a copy with no value that it may read before it sets it.
+func mayReadCopyFirst(site Site) bool {
+	for c := range site.Directive.ClausesOf(directives.ClausePrivate, directives.ClauseLastprivate) {
+		for it := range c.Items() {
+			if strings.Contains(it.Name, ":") || mayReadFirst(site, site.Region.Body, 0, it.Name, false) {
+				return true
+			}
+		}
+	}
+	return site.Directive.Clause(directives.ClauseDefault).Keyword() == "private"
 }
 
 // readFirst returns the first of a variable's uses if that surely reads a value which nothing has set. With

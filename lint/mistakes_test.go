@@ -119,3 +119,18 @@ func TestAssignsFindsWrittenNames(t *testing.T) {
 		}
 	}
 }
+
+func TestMayReadFirst(t *testing.T) {
+	for body, want := range map[string]bool{
+		"g(xx, y_x);": false, "x = 1; g(x);": false, "for (x = 0; x < 9; x++) g(x);": false, "if (y) { x[y] = 1; }": false,
+		"g(x); x = 1;": true, "x = x + 1;": true, "x += 1;": true, "x[0] += 1;": true, "x == 1;": true, "y = x;": true,
+		"x[x[0]] = 1;": true, "do g(x); while (x = 1);": true, "UNSEEN\n{ x = 1; }": true, "\n#if A\nx = 1;\n#endif\n": true,
+		"\n#pragma omp for\nfor (x = 0; x < 9; x++);": true, strings.Repeat("g();", 40): true,
+	} {
+		file, _ := parser.ParseFile("a.c", []byte("void f(void) {\n#pragma omp parallel\n{"+body+"}}"), parser.Options{})
+		site := newPass(t.Context(), file, Options{}).sites[0]
+		if got := mayReadFirst(site, site.Region.Body, 0, "x", true); got != want {
+			t.Errorf("%q: got %v", body, got)
+		}
+	}
+}

@@ -23,12 +23,12 @@ type nestLoop struct {
 
 func nestOf(p *Pass, s Site) nest {
 	d := s.Directive
-	if d.Association() != omp.LoopNest {
-		return nest{}
-	}
 	facts := p.factsOf(s)
 	if facts.nest != nil {
 		return *facts.nest
+	}
+	if d.Association() != omp.LoopNest {
+		return nest{}
 	}
 	n := &nest{}
 	depth, sure := s.Region.LoopDepth(d)
