@@ -195,7 +195,7 @@ func (p *parser) closeSharer() {
 	}
 	top := &p.frames[len(p.frames)-1]
 	if n := len(top.sharers); n > 0 && p.cond.Implies(top.sharers[n-1].Cond) {
-		top.sharers[n-1].Span.End = max(top.sharers[n-1].Span.End, p.tok.span.End)
+		stretch(top.sharers[n-1], p.tok.span.End)
 		top.sharers = top.sharers[:n-1]
 	}
 }

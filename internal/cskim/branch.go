@@ -56,8 +56,8 @@ func (p *parser) lateBranch() {
 	}
 	p.branches(further)
 	p.end()
-	for s := owner; s != nil && s.Parent != nil; s = s.Parent {
-		s.Parent.Span.End = max(s.Parent.Span.End, s.Span.End)
+	if owner != nil {
+		stretch(owner.Parent, owner.Span.End)
 	}
 }
 

@@ -79,12 +79,19 @@ func (p *parser) closeBody(f *frame) {
 		s.Span.End = max(s.Span.End, inner.Span.End)
 	}
 	for _, sharer := range f.sharers {
-		sharer.Span.End = s.Span.End
+		stretch(sharer, s.Span.End)
 	}
 	if s.Body != nil {
 		body = append(s.Body, body...)
 	}
 	s.Body = body
+}
+
+// stretch moves the end of a closed statement on, and so those of the statements around it.
+func stretch(s *host.Stmt, end source.Pos) {
+	for ; s != nil && s.Span.End < end; s = s.Parent {
+		s.Span.End = end
+	}
 }
 
 // cut marks the innermost statement as lacking its end.
