@@ -11,7 +11,7 @@ import (
 // glance looks in the text of a few C statements for the first one that names a variable. That is mostly an
 // assignment to it, and then no rule needs to read the uses.
 type glance struct {
-	file    *source.File
+	file    *host.File
 	name    string
 	element bool       // a store to an element counts as an assignment
 	from    source.Pos // earlier statements are left out
@@ -24,7 +24,7 @@ type glance struct {
 // mayReadFirst reports whether the statements from a place on may read a variable before they assign to it.
 func mayReadFirst(site Site, list host.Stmts, from source.Pos, name string, element bool) bool {
 	const farthest = 32
-	g := glance{file: site.Region.Stmt.Scope.File.Source, name: name, element: element, from: from, cond: site.Region.Stmt.Cond, left: farthest}
+	g := glance{file: site.Region.Stmt.Scope.File, name: name, element: element, from: from, cond: site.Region.Stmt.Cond, left: farthest}
 	return site.fortran() || name == "" || g.finds(list) && g.mayRead
 }
 
@@ -39,13 +39,13 @@ func (g *glance) finds(list host.Stmts) bool {
 }
 
 func (g *glance) settles(stmt *host.Stmt) bool {
-	text := g.file.Slice(stmt.Head)
+	text := g.file.Source.Slice(stmt.Head)
 	if stmt.Kind == host.Directive {
-		text, g.nested = g.file.Slice(stmt.Span), true
+		text, g.nested = g.file.Source.Slice(stmt.Span), true
 	}
 	g.left--
-	g.mayRead = g.left < 0 || stmt.Kind == host.Opaque || !stmt.Verbatim() || stmt.Pragma != nil && len(stmt.Pragma.Macros) > 0
-	if g.mayRead || !hasName(text, g.name) {
+	g.mayRead = g.left < 0 || stmt.Kind == host.Opaque || !stmt.Verbatim() || strings.Contains(text, "\\\n")
+	if g.mayRead || !hasName(text, g.mayBe) {
 		return g.mayRead
 	}
 	if stmt.Kind == host.For && !g.nested {
@@ -64,19 +64,8 @@ func (g *glance) isAssignment(text string) bool {
 	target, value, assigns := strings.Cut(rest, "=")
 	target = strings.TrimSpace(target)
 	isElement := strings.HasPrefix(target, "[") && strings.HasSuffix(target, "]")
-	return name == g.name && assigns && !strings.HasPrefix(value, "=") && (target == "" || g.element && isElement) && !hasName(rest, name)
+	return name == g.name && assigns && !strings.HasPrefix(value, "=") && (target == "" || g.element && isElement) && !hasName(rest, g.mayBe)
 }
 
-// hasName reports whether a text has a name, and not only as a part of another.
-func hasName(text, name string) bool {
-	for at := 0; ; at++ {
-		i := strings.Index(text[at:], name)
-		if i < 0 {
-			return false
-		}
-		at += i
-		if end := at + len(name); (at == 0 || !isNameByte(text[at-1])) && (end == len(text) || !isNameByte(text[end])) {
-			return true
-		}
-	}
-}
+// mayBe reports whether a name is the variable's, or that of a macro which may hide it.
+func (g *glance) mayBe(name string) bool { return name == g.name || g.file.HasMacro(name) }

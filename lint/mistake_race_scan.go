@@ -36,7 +36,7 @@ func steps(text string, sign byte, sink nameSink) {
 		if text[i-1] != sign {
 			continue
 		}
-		start := len(text) - len(strings.TrimLeft(text[i+1:], " \t(*"))
+		start := len(text) - len(strings.TrimLeft(text[i+1:], " \t\r\n(*"))
 		end := start
 		for end < len(text) && isNameByte(text[end]) {
 			end++
@@ -67,11 +67,15 @@ func rootBefore(text string, end int) (int, int) {
 		for start > 0 && isNameByte(text[start-1]) {
 			start--
 		}
-		switch rest := text[:start]; {
+		rest := text[:start]
+		for rest != "" && rest[len(rest)-1] <= ' ' {
+			rest = rest[:len(rest)-1]
+		}
+		switch {
 		case start < end && strings.HasSuffix(rest, "."):
-			end = start - 1
+			end = len(rest) - 1
 		case start < end && strings.HasSuffix(rest, "->"):
-			end = start - 2
+			end = len(rest) - 2
 		default:
 			return start, end
 		}
@@ -87,32 +91,47 @@ var nameBytes = func() (table [256]bool) {
 	return table
 }()
 
-// doubled finds a doubled sign in a text, and remembers a stretch that has none. So statements that are asked
+// pairs finds a pair of bytes in a text, and remembers a stretch that has none. So statements that are asked
 // about in order cost one search between them.
-type doubled struct {
-	sign     byte
-	from, at int // the first pair after from starts at at
+type pairs struct {
+	first    byte
+	seconds  string // one or two, of which either will do
+	from, at int    // the first pair after from starts at at
 }
 
 // within reports whether a pair starts from start up to end.
-func (d *doubled) within(text string, start, end int) bool {
-	if start < d.from || start > d.at {
-		d.seek(text, start)
+func (p *pairs) within(text string, start, end int) bool {
+	if start < p.from || start > p.at {
+		p.seek(text, start)
 	}
-	return d.at < end
+	return p.at < end
 }
 
-func (d *doubled) seek(text string, start int) {
-	for d.from, d.at = start, start; d.at < len(text); d.at++ {
-		next := strings.IndexByte(text[d.at:], d.sign)
+func (p *pairs) seek(text string, start int) {
+	for p.from, p.at = start, start; p.at < len(text); p.at++ {
+		next := strings.IndexByte(text[p.at:], p.first)
 		if next < 0 {
 			break
 		}
-		if d.at += next; d.at+1 < len(text) && text[d.at+1] == d.sign {
+		if p.at += next; p.at+1 < len(text) && (text[p.at+1] == p.seconds[0] || text[p.at+1] == p.seconds[len(p.seconds)-1]) {
 			return
 		}
 	}
-	d.at = len(text)
+	p.at = len(text)
+}
+
+// hasName reports whether a name in a text passes a test.
+func hasName(text string, test func(name string) bool) bool {
+	for text != "" {
+		name, rest := cutName(text)
+		if name == "" {
+			rest = text[1:]
+		} else if name[0] > '9' && test(name) {
+			return true
+		}
+		text = rest
+	}
+	return false
 }
 
 // spells is [strings.Contains] for a word with an "h". It seeks that letter, which is rare in code.

@@ -50,7 +50,8 @@ func surveyOf(p *Pass, site Site) *survey {
 		body := site.Region.Body.Span()
 		w := surveyor{
 			survey: facts.survey, study: studyOf(p), body: body, text: p.File.Source.Text()[:body.End],
-			plus: doubled{sign: '+'}, minus: doubled{sign: '-'},
+			plus: pairs{first: '+', seconds: "+"}, minus: pairs{first: '-', seconds: "-"},
+			comment: pairs{first: '/', seconds: "/*"}, splice: pairs{first: '\\', seconds: "\r\n"},
 		}
 		w.walk(site.Region.Body)
 	}
@@ -59,13 +60,13 @@ func surveyOf(p *Pass, site Site) *survey {
 
 type surveyor struct {
 	*survey
-	study       *study
-	body        source.Span
-	text        string // of the file, up to the body's end
-	plus, minus doubled
-	calmTo      source.Pos     // where the nested construct ends whose statements do not race
-	divided     *host.Stmt     // the next loop whose counter a nested construct makes private
-	own         [64]*host.Decl // some of the body's own variables, by a hash of the name
+	study                        *study
+	body                         source.Span
+	text                         string // of the file, up to the body's end
+	plus, minus, comment, splice pairs
+	calmTo                       source.Pos     // where the nested construct ends whose statements do not race
+	divided                      *host.Stmt     // the next loop whose counter a nested construct makes private
+	own                          [64]*host.Decl // some of the body's own variables, by a hash of the name
 }
 
 func (w *surveyor) walk(list host.Stmts) {
@@ -75,7 +76,7 @@ func (w *surveyor) walk(list host.Stmts) {
 		case host.Directive:
 			w.directive(stmt)
 		case host.Simple:
-			w.simple(stmt, w.head(stmt))
+			w.simple(stmt, w.study.File.Source.Slice(stmt.Head))
 			w.writes(stmt)
 		case host.Declaration:
 			if len(stmt.Decls) > 0 && stmt.Decls[0].Has(host.Static) {
@@ -135,8 +136,6 @@ func (w *surveyor) simple(stmt *host.Stmt, head string) {
 	}
 }
 
-func (w *surveyor) head(stmt *host.Stmt) string { return w.study.File.Source.Slice(stmt.Head) }
-
 // writes notes the variables from outside that a statement's head increments or assigns to.
 func (w *surveyor) writes(stmt *host.Stmt) {
 	hasText := stmt.Verbatim() && !w.study.lang.IsFortran()
@@ -144,28 +143,27 @@ func (w *surveyor) writes(stmt *host.Stmt) {
 	if w.writesOthers {
 		return
 	}
-	if !hasText || stmt.Kind == host.Opaque {
+	start, end := int(stmt.Head.Start), int(stmt.Head.End)
+	if stmt.Kind == host.Declaration && len(stmt.Decls) > 0 { // its first "=" initializes
+		start = min(max(start, int(stmt.Decls[0].Span.End), int(stmt.Decls[0].Init.Start)), end)
+	}
+	head := w.study.File.Source.Slice(source.Span{Start: source.Pos(start), End: stmt.Head.End})
+	// To ask about every name costs too much for a construct that seems to write only what is its own.
+	if !hasText || stmt.Kind == host.Opaque || w.comment.within(w.text, start, end) || w.splice.within(w.text, start, end) ||
+		len(w.written) > 0 && hasName(head, stmt.Scope.File.HasMacro) {
 		w.writesIn(stmt)
 		return
 	}
-	start, end := int(stmt.Head.Start), int(stmt.Head.End)
-	plus, minus := w.plus.within(w.text, start, end), w.minus.within(w.text, start, end)
-	if stmt.Kind == host.Declaration && !plus && !minus {
-		return
-	}
-	head := w.head(stmt)
 	note := func(name string, at int) {
 		if d := w.outer(stmt, name, source.Pos(start+at)); d != nil {
 			w.note(stmt, d, !strings.HasPrefix(strings.TrimLeft(head[at+len(name):], " "), "+="))
 		}
 	}
-	if stmt.Kind != host.Declaration { // where "=" initializes
-		stores(head, note)
-	}
-	if plus {
+	stores(head, note)
+	if w.plus.within(w.text, start, end) {
 		steps(head, '+', note)
 	}
-	if minus {
+	if w.minus.within(w.text, start, end) {
 		steps(head, '-', note)
 	}
 }
