@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -51,9 +52,18 @@ func (c *Case) UnmarshalText(text []byte) error {
 // the file has that already. It changes no word, and keeps indentation, comments and macros. It leaves alone a
 // directive that has an error, that a macro makes, or that holds preprocessor lines or sequence numbers.
 func Format(f *ast.File, opts FormatOptions) []source.Edit {
+	edits, _ := FormatContext(context.Background(), f, opts) // that context never ends
+	return edits
+}
+
+// FormatContext is like [Format], but gives up with the error of ctx if that ends first.
+func FormatContext(ctx context.Context, f *ast.File, opts FormatOptions) ([]source.Edit, error) {
 	e := newEditor(f, opts.Width)
 	var edits []source.Edit
 	for readings := range readingsOf(f) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if slices.ContainsFunc(readings, func(r *ast.Region) bool { return isBroken(r.Directive) }) {
 			continue
 		}
@@ -61,7 +71,7 @@ func Format(f *ast.File, opts FormatOptions) []source.Edit {
 			edits = append(edits, edit)
 		}
 	}
-	return edits
+	return edits, nil
 }
 
 // readingsOf yields the regions of each directive in the text.

@@ -97,6 +97,18 @@ func TestCopyLimit(t *testing.T) {
 	}
 }
 
+func TestFormatIsCancelled(t *testing.T) {
+	f := parse(t, "a.c", "void f(void) {\n#pragma  omp  barrier\n}\n")
+	ctx, cancel := context.WithCancel(t.Context())
+	if edits, err := rewrite.FormatContext(ctx, f, rewrite.FormatOptions{}); len(edits) != 1 || err != nil {
+		t.Errorf("before the end: got %v and error %v", edits, err)
+	}
+	cancel()
+	if edits, err := rewrite.FormatContext(ctx, f, rewrite.FormatOptions{}); edits != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v and error %v", edits, err)
+	}
+}
+
 func TestLowerIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
