@@ -27,7 +27,7 @@ func fuzzFile(f *testing.F, topic string, lang source.Lang) {
 
 // checkFile checks that spans nest and lie in the file, that every question about a statement has an answer,
 // and that neither leaving out code with no OpenMP nor borrowing the tree changes a result.
-func checkFile(t testing.TB, text []byte, lang source.Lang) {
+func checkFile(t tester, text []byte, lang source.Lang) {
 	whole, _ := parser.ParseFile("a", text, parser.Options{Lang: lang})
 	all := source.Span{End: source.Pos(len(whole.Source.Text()))}
 	for s := range whole.Host.Stmts.All() {
@@ -59,7 +59,7 @@ func checkFile(t testing.TB, text []byte, lang source.Lang) {
 }
 
 // checkBorrowed checks that a tree is the same when it is built in the memory of another.
-func checkBorrowed(t testing.TB, whole *ast.File) {
+func checkBorrowed(t tester, whole *ast.File) {
 	var loader parser.Loader
 	text := whole.Source.Content()
 	for _, file := range []*source.File{source.NewFile("a", text[len(text)/2:]+text, whole.Source.Lang()), whole.Source} {
@@ -120,7 +120,7 @@ func openMPIn(f *ast.File) (places []string) {
 	return places
 }
 
-func checkStmt(t testing.TB, s *host.Stmt, file source.Span) {
+func checkStmt(t tester, s *host.Stmt, file source.Span) {
 	if s.Parent != nil {
 		file = s.Parent.Span
 	}
@@ -141,7 +141,7 @@ func checkStmt(t testing.TB, s *host.Stmt, file source.Span) {
 	}
 }
 
-func checkSpan(t testing.TB, what string, span, outer source.Span) {
+func checkSpan(t tester, what string, span, outer source.Span) {
 	t.Helper()
 	if !span.IsZero() && (span.Start > span.End || !outer.Contains(span)) {
 		t.Fatalf("%s at %v lies outside %v", what, span, outer)

@@ -28,32 +28,35 @@ func FuzzLint(f *testing.F) {
 			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, content []byte, lang uint8) {
-		file, _ := parser.ParseFile("input", content, parser.Options{Lang: source.C + source.Lang(lang%4)})
-		needed, _ := lint.MinVersion(file)
-		opts := lint.Options{Select: []string{"all"}, Std: max(needed, directives.V1_0)}
-		found, err := lint.Check(t.Context(), file, opts)
-		if err != nil {
-			t.Fatal(err)
+	f.Fuzz(func(t *testing.T, content []byte, lang uint8) { checkLint(t, content, lang) })
+}
+
+func checkLint(t tester, content []byte, lang uint8) {
+	reading := parser.Options{Lang: source.C + source.Lang(lang%4)}
+	file, _ := parser.ParseFile("input", content, reading)
+	needed, _ := lint.MinVersion(file)
+	opts := lint.Options{Select: []string{"all"}, Std: max(needed, directives.V1_0)}
+	found, err := lint.Check(t.Context(), file, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole := source.Span{End: source.Pos(len(file.Source.Text()))}
+	for _, d := range found {
+		tooNew := d.Code == "newer-form" && d.Severity == source.Error
+		if !whole.Contains(d.Span) || d.Span.Len() < 0 || d.Severity == 0 || d.Message == "" || tooNew {
+			t.Errorf("bad finding at %v: %v", d.Span, d)
 		}
-		whole := source.Span{End: source.Pos(len(file.Source.Text()))}
-		for _, d := range found {
-			tooNew := d.Code == "newer-form" && d.Severity == source.Error
-			if !whole.Contains(d.Span) || d.Span.Len() < 0 || d.Severity == 0 || d.Message == "" || tooNew {
-				t.Errorf("bad finding at %v: %v", d.Span, d)
-			}
-			if err := (lint.Options{Select: []string{d.Code}}).Validate(); err != nil {
-				t.Error(err)
-			}
-			if d.Fix != nil {
-				if _, err := file.Source.Apply(d.Fix.Edits); err != nil {
-					t.Errorf("%v: %v", d, err)
-				}
+		if err := (lint.Options{Select: []string{d.Code}}).Validate(); err != nil {
+			t.Error(err)
+		}
+		if d.Fix != nil {
+			if _, err := file.Source.Apply(d.Fix.Edits); err != nil {
+				t.Errorf("%v: %v", d, err)
 			}
 		}
-		again, _ := lint.Check(t.Context(), file, opts)
-		if !slices.EqualFunc(found, again, func(a, b source.Diagnostic) bool { return a.Error() == b.Error() }) {
-			t.Errorf("a second run found %v, the first %v", again, found)
-		}
-	})
+	}
+	again, _ := lint.Check(t.Context(), file, opts)
+	if !slices.EqualFunc(found, again, func(a, b source.Diagnostic) bool { return a.Error() == b.Error() }) {
+		t.Errorf("a second run found %v, the first %v", again, found)
+	}
 }

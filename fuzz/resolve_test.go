@@ -17,7 +17,7 @@ import (
 )
 
 // laterStages is a build with a host and a device, and some values.
-func laterStages(t testing.TB) resolve.Options {
+func laterStages(t tester) resolve.Options {
 	o := resolve.Options{Build: resolve.Build{Vendor: "llvm"}, Values: map[string]*big.Int{"n": big.NewInt(3), "off": new(big.Int)}}
 	for _, name := range []string{"x86_64", "sm_80"} {
 		target, err := new(resolve.Catalog).Find(name)
@@ -41,7 +41,7 @@ func answersOf(sites []*resolve.Site) (answers []string) {
 }
 
 // finished finishes a site, and checks that no variant comes back and that each answer can be explained.
-func finished(t *testing.T, s *resolve.Site, o resolve.Options) []*resolve.Site {
+func finished(t tester, s *resolve.Site, o resolve.Options) []*resolve.Site {
 	later := s.Finish(o)
 	for _, l := range later {
 		for _, c := range l.Candidates {
@@ -60,34 +60,37 @@ func finished(t *testing.T, s *resolve.Site, o resolve.Options) []*resolve.Site 
 func FuzzResolve(f *testing.F) {
 	addCases(f, "../testdata/resolve/*.txtar")
 	addCases(f, "../testdata/lint/compiler-*.txtar")
-	o := laterStages(f)
 	f.Fuzz(func(t *testing.T, text []byte) {
-		for _, lang := range []source.Lang{source.CPP, source.FortranFree} {
-			file, broken := parser.ParseFile("a", text, parser.Options{Lang: lang})
-			var staged, saved []*resolve.Site
-			for _, s := range resolve.File(file, resolve.Options{}) {
-				var back resolve.Site
-				data, err := json.Marshal(s)
-				if err == nil {
-					err = json.Unmarshal(data, &back)
-				}
-				if err != nil && broken == nil {
-					t.Fatalf("%v\n%s", err, data)
-				}
-				staged, saved = append(staged, finished(t, s, o)...), append(saved, finished(t, &back, o)...)
-			}
-			direct := answersOf(resolve.File(file, o))
-			// The text of a broken selector need not read back as it was.
-			if !slices.Equal(direct, answersOf(staged)) || broken == nil && !slices.Equal(direct, answersOf(saved)) {
-				t.Errorf("at once %q\nby stages %q\nsaved %q", direct, answersOf(staged), answersOf(saved))
-			}
-			for _, compiler := range []string{"gcc-16", "clang-22"} {
-				if _, err := lint.Check(t.Context(), file, lint.Options{Compiler: compiler}); err != nil {
-					t.Error(err)
-				}
-			}
-		}
+		checkResolve(t, text, source.CPP)
+		checkResolve(t, text, source.FortranFree)
 	})
+}
+
+func checkResolve(t tester, text []byte, lang source.Lang) {
+	o := laterStages(t)
+	file, broken := parser.ParseFile("a", text, parser.Options{Lang: lang})
+	var staged, saved []*resolve.Site
+	for _, s := range resolve.File(file, resolve.Options{}) {
+		var back resolve.Site
+		data, err := json.Marshal(s)
+		if err == nil {
+			err = json.Unmarshal(data, &back)
+		}
+		if err != nil && broken == nil {
+			t.Fatalf("%v\n%s", err, data)
+		}
+		staged, saved = append(staged, finished(t, s, o)...), append(saved, finished(t, &back, o)...)
+	}
+	direct := answersOf(resolve.File(file, o))
+	// The text of a broken selector need not read back as it was.
+	if !slices.Equal(direct, answersOf(staged)) || broken == nil && !slices.Equal(direct, answersOf(saved)) {
+		t.Errorf("at once %q\nby stages %q\nsaved %q", direct, answersOf(staged), answersOf(saved))
+	}
+	for _, compiler := range []string{"gcc-16", "clang-22"} {
+		if _, err := lint.Check(t.Context(), file, lint.Options{Compiler: compiler}); err != nil {
+			t.Error(err)
+		}
+	}
 }
 
 // FuzzSavedSite checks that a site that can be read can be finished, and saved again.

@@ -40,7 +40,7 @@ func parseToRewrite(text []byte, lang byte) (*ast.File, error) {
 	return parser.ParseFile("a.F", text, parser.Options{Lang: source.C + source.Lang(lang%4)})
 }
 
-func rewritten(t *testing.T, f *ast.File, edits []source.Edit) (*ast.File, error) {
+func rewritten(t tester, f *ast.File, edits []source.Edit) (*ast.File, error) {
 	t.Helper()
 	out, err := f.Source.Apply(edits)
 	if err != nil {
@@ -60,10 +60,10 @@ func directiveTexts(f *ast.File) (texts []string) {
 func FuzzFormat(f *testing.F) {
 	seedRewrites(f, "format", 0, 20, 41)
 	seedRewrites(f, "edit", 30)
-	f.Fuzz(checkFormat)
+	f.Fuzz(func(t *testing.T, text []byte, lang, choice byte) { checkFormat(t, text, lang, choice) })
 }
 
-func checkFormat(t *testing.T, text []byte, lang, width byte) {
+func checkFormat(t tester, text []byte, lang, width byte) {
 	opts := rewrite.FormatOptions{Width: int(width), Case: rewrite.Case(width % 3)}
 	before, invalid := parseToRewrite(text, lang)
 	after, err := rewritten(t, before, rewrite.Format(before, opts))
@@ -81,10 +81,10 @@ func checkFormat(t *testing.T, text []byte, lang, width byte) {
 // FuzzLower checks that valid input gives valid output, in which each metadirective that stays is accounted for.
 func FuzzLower(f *testing.F) {
 	seedRewrites(f, "lower", 0, 1, 2)
-	f.Fuzz(checkLower)
+	f.Fuzz(func(t *testing.T, text []byte, lang, choice byte) { checkLower(t, text, lang, choice) })
 }
 
-func checkLower(t *testing.T, text []byte, lang, count byte) {
+func checkLower(t tester, text []byte, lang, count byte) {
 	build := resolve.Build{Vendor: "llvm"}
 	for _, name := range []string{"x86_64", "sm_80"}[:count%3] {
 		target, err := new(resolve.Catalog).Find(name)
@@ -128,10 +128,10 @@ func takesLoop(v ast.Variant) bool {
 func FuzzEdit(f *testing.F) {
 	seedRewrites(f, "edit", 0, 1, 2, 3, 4, 5)
 	seedRewrites(f, "format", 0, 1, 2)
-	f.Fuzz(checkEdit)
+	f.Fuzz(func(t *testing.T, text []byte, lang, choice byte) { checkEdit(t, text, lang, choice) })
 }
 
-func checkEdit(t *testing.T, text []byte, lang, choice byte) {
+func checkEdit(t tester, text []byte, lang, choice byte) {
 	before, _ := parseToRewrite(text, lang)
 	regions := slices.Collect(before.All())
 	for i, r := range regions {

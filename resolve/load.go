@@ -41,7 +41,7 @@ func (s *Site) UnmarshalJSON(data []byte) error {
 	l := &loader{lang: saved.Language}
 	site := Site{
 		Position: source.Position{File: saved.File, Line: saved.Line, Column: saved.Column, Offset: saved.Offset},
-		Callee:   saved.Callee, Cond: (*host.Cond)(cond.FromString(saved.If)), Notes: saved.Notes, question: l.question(&saved.savedQuestion),
+		Callee:   saved.Callee, Cond: (*host.Cond)(cond.FromPossible(saved.If)), Notes: saved.Notes, question: l.question(&saved.savedQuestion),
 	}
 	site.known, site.Target = saved.Known.load()
 	for _, c := range saved.Outer {

@@ -172,6 +172,7 @@ type Chain struct {
 	Outer  *Expr // the condition around the #if
 	last   *Expr
 	closed bool
+	tied   bool // some test so far is about the same names as what came before it, so it may always hold
 }
 
 // Closed reports whether no further arm can be chosen.
@@ -193,8 +194,8 @@ func (c *Chain) Next(test *Expr) *Expr {
 		around, arm.first = c.last, c.last.first
 		arm.names |= c.last.names
 	}
-	independent := test != nil && test.possible && test.names&namesOf(around) == 0
-	if !independent && !Possible(arm) {
+	c.tied = c.tied || test == nil || !test.possible || test.names&namesOf(around) != 0
+	if c.tied && !Possible(arm) {
 		return False()
 	}
 	arm.possible, c.last = true, arm

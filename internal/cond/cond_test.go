@@ -24,6 +24,14 @@ func TestString(t *testing.T) {
 	}
 }
 
+func TestFromPossible(t *testing.T) {
+	const text = "defined(A) && !defined(B) && defined(B)"
+	e := FromPossible(text)
+	if !Possible(e) || String(e) != text || !Implies(e, FromString("defined(A)")) {
+		t.Errorf("read as %q, which is possible: %v", String(e), Possible(e))
+	}
+}
+
 func TestSharedPartsCostLittle(t *testing.T) {
 	e := Defined("A", 0)
 	for i := range 200 {

@@ -268,19 +268,42 @@ func constant(holds bool) *Expr {
 }
 
 // FromString is the inverse of [String]. Each part that was left out becomes an atom of its own.
-func FromString(text string) *Expr {
+func FromString(text string) *Expr { return fromString(text, new(unknownNames)) }
+
+// FromPossible is [FromString] for a condition that can hold. If its text says otherwise, an unseen header changed a
+// name between two tests of it.
+func FromPossible(text string) *Expr {
+	if e := FromString(text); Possible(e) {
+		return e
+	}
+	return fromString(text, &unknownNames{tested: map[string]bool{}})
+}
+
+func fromString(text string, env Env) *Expr {
 	tokens := scan.Tokens(nil, text, 0, source.CPP)
 	if len(tokens) == 0 {
 		return nil
 	}
-	return Parse(tokens, new(unknownNames))
+	return Parse(tokens, env)
 }
 
-type unknownNames struct{ versions int }
+type unknownNames struct {
+	versions int
+	tested   map[string]bool // if not nil, a name changes after its first test
+}
 
-func (*unknownNames) Defined(name string) *Expr { return Defined(name, 0) }
+func (u *unknownNames) Defined(name string) *Expr { return Defined(name, u.version(name)) }
 
-func (*unknownNames) Variable(string) (int, bool) { return 0, false }
+func (u *unknownNames) Variable(name string) (int, bool) { return u.version(name), false }
+
+func (u *unknownNames) version(name string) int {
+	if u.tested[name] {
+		return u.Fresh()
+	} else if u.tested != nil {
+		u.tested[name] = true
+	}
+	return 0
+}
 
 func (u *unknownNames) Fresh() int {
 	u.versions++

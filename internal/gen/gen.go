@@ -1,4 +1,4 @@
-// Package gen draws random valid directives from the tables, for property tests. It reaches deep forms that a
+// Package gen draws random valid directives from the tables, and whole programs, for property tests. It reaches deep forms that a
 // fuzzer working on bytes seldom finds. Valid means that the parser finds no error; the linter's deeper
 // restrictions are not kept.
 package gen

@@ -118,6 +118,7 @@ func TestConditions(t *testing.T) {
 		{"#define E 1 || 0 | #if E && 0 | a | #endif", "a"},
 		{"#define D defined(A) | #if D | a | #endif", "a [defined(A)]"},
 		{"#if X && 0 | a | #elif X || 1 | b | #else | c | #endif", "b"},
+		{"#if N == 2 | #if N == 2 | a | #elif A | b | #endif | #endif", "a [N == 2 && N == 2]"},
 		{"#ifdef A | #ifndef A | a | #else | b | #endif | #endif", "b [defined(A)]"},
 		{"#ifdef A | #define B 1 | #else | #define B 0 | #endif | #if B | a | #endif | #ifdef B | b | #endif",
 			"a [defined(A)] | b"},
