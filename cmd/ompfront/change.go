@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -47,7 +48,15 @@ func (a *app) save(u *unit, after *source.File) error {
 // showDiff writes the change to the unit's output as a unified diff, which "patch -p1" takes.
 func (a *app) showDiff(u *unit, after *source.File) {
 	name := strings.TrimPrefix(filepath.ToSlash(u.name), "/")
-	a.showSource(u, udiff.Unified("a/"+name, "b/"+name, u.file.Source.Text(), after.Text()))
+	a.showSource(u, udiff.Unified(diffName("a/"+name), diffName("b/"+name), u.file.Source.Text(), after.Text()))
+}
+
+// diffName quotes a name that would break the header of a diff, as git does.
+func diffName(name string) string {
+	if strings.ContainsAny(name, "\t\r\n") {
+		return strconv.Quote(name)
+	}
+	return name
 }
 
 // showSource writes source text to the unit's output: exactly to a file or a pipe, and made harmless to a terminal.

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -18,23 +20,38 @@ func (d disk) Open(path string) (fs.File, error) { return openFile(d.name(path))
 
 func (d disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(d.name(path)) }
 
+// abs returns a name absolute and clean. Cleaning alone would mistake a ".." after a link, also one in the working
+// folder's name: it leads to the parent of the link's target.
 func (d disk) abs(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+	if runtime.GOOS == "windows" { // which cleans first, and has names relative to a drive
+		if abs, err := filepath.Abs(name); err == nil {
+			return abs
+		}
 	}
-	return filepath.Join(d.cwd, name)
+	if !filepath.IsAbs(name) {
+		name = d.cwd + "/" + name
+	}
+	if up := strings.LastIndex(name+"/", "/../"); up >= 0 {
+		up += len("/..")
+		if dir, err := filepath.EvalSymlinks(name[:up]); err == nil && !isSameFile(dir, filepath.Clean(name[:up])) {
+			name = dir + name[up:]
+		}
+	}
+	return filepath.Clean(name)
+}
+
+func isSameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
 }
 
 // path takes an absolute and clean name. It returns "" for one on another volume.
 func (d disk) path(abs string) string {
-	rest, ok := strings.CutPrefix(abs, d.root)
-	switch {
-	case !ok:
+	if len(abs) < len(d.root) || !strings.EqualFold(abs[:len(d.root)], d.root) { // a drive's letter has no case
 		return ""
-	case rest == "":
-		return "."
 	}
-	return filepath.ToSlash(rest)
+	return cmp.Or(filepath.ToSlash(abs[len(d.root):]), ".")
 }
 
 func (d disk) paths(names []string) []string {

@@ -40,7 +40,11 @@ func (c *fmtCmd) Run(a *app) error {
 		set := u.config.Fmt
 		keywords, _ := letterCase(cmp.Or(c.Case, set.KeywordCase)) // the configuration has checked its own
 		opts := rewrite.FormatOptions{Width: cmp.Or(c.Width, set.Width), Case: keywords}
-		after, err := a.edited(u, rewrite.Format(u.file, opts))
+		edits, err := rewrite.FormatContext(a.ctx, u.file, opts)
+		if err != nil {
+			return err
+		}
+		after, err := a.edited(u, edits)
 		switch {
 		case err != nil:
 			return err

@@ -81,10 +81,12 @@ func (w *walker) walk(arg string) bool {
 	case !info.IsDir():
 		return w.excluded(f) || w.yield(f)
 	}
-	if root, err := realPath(arg); err == nil {
+	if root, err := filepath.EvalSymlinks(f.abs); err == nil {
 		w.roots = append(w.roots, root)
 	}
-	f.name = filepath.Clean(arg)
+	if clean := filepath.Clean(arg); isSameFile(clean, arg) {
+		f.name = clean
+	}
 	return w.folder(f)
 }
 
@@ -134,7 +136,7 @@ func (w *walker) link(f found, isSource bool) bool {
 	case err != nil:
 		return w.yield(f.failed(err))
 	}
-	target, err := realPath(f.name)
+	target, err := filepath.EvalSymlinks(f.abs)
 	if err != nil {
 		return w.yield(f.failed(err))
 	}
@@ -143,7 +145,7 @@ func (w *walker) link(f found, isSource bool) bool {
 		_, targetIsSource := source.LangOf(target)
 		return walked && targetIsSource || w.file(f, info.Mode())
 	}
-	if here, err := realPath(f.dir()); err == nil && within(here, target) {
+	if here, err := filepath.EvalSymlinks(f.dir()); err == nil && within(here, target) {
 		return w.yield(f.failed(errLinkLoop))
 	}
 	if walked {
@@ -156,21 +158,13 @@ func (w *walker) link(f found, isSource bool) bool {
 // identity returns a name that is the same however a file was reached.
 func (w *walker) identity(f found) string {
 	if f.mode.IsRegular() {
-		if dir, err := w.folders.get(f.dir(), func() (string, error) { return realPath(f.dir()) }); err == nil {
+		if dir, err := w.folders.get(f.dir(), func() (string, error) { return filepath.EvalSymlinks(f.dir()) }); err == nil {
 			return filepath.Join(dir, filepath.Base(f.abs))
 		}
-	} else if name, err := realPath(f.name); err == nil {
+	} else if name, err := filepath.EvalSymlinks(f.abs); err == nil {
 		return name
 	}
 	return f.name
-}
-
-func realPath(name string) (string, error) {
-	abs, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(abs)
 }
 
 // within reports whether path is dir or lies below it.

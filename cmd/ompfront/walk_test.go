@@ -133,3 +133,32 @@ func TestInterruptEndsAWaitForInputQuietly(t *testing.T) {
 		t.Errorf("exit %d, with %q", status, output.String())
 	}
 }
+
+func TestParentOfALinkIsThatOfItsTarget(t *testing.T) {
+	inFolder(t, map[string]string{
+		"src/a.c": barrier, "real/build/notes.txt": "",
+		"real/a.c": "#include \"a.h\"\nvoid f(void) {\nWAIT\n}\n", "real/a.h": "#define WAIT _Pragma(\"omp taskwait\")\n",
+	})
+	must(t, os.Symlink("../real/build", "src/build"))
+	expect := func(want string, paths ...string) {
+		t.Helper()
+		stdout, stderr, _ := call(t, append([]string{"parse"}, paths...)...)
+		if listed(stdout) != want || !strings.Contains(stdout, "taskwait") {
+			t.Errorf("%v gave %q and %q, want the directives of %s", paths, stdout, stderr, want)
+		}
+	}
+	expect("src/build/../a.c", "src/build/..")
+	expect("src/build/../a.c src/a.c", "src/build/../a.c", "src/a.c")
+	dir, err := os.Getwd()
+	must(t, err)
+	t.Chdir(dir + "/src/build") // as a shell does, this keeps the link in the folder's name
+	expect("../a.c", "..")
+	expect("../a.c", "../a.c")
+}
+
+func TestDiffQuotesANameWithALineBreak(t *testing.T) {
+	inFolder(t, map[string]string{"a\nb.c": strings.Replace(barrier, " omp", "  omp", 1)})
+	if stdout, _, _ := call(t, "fmt", "--diff"); !strings.HasPrefix(stdout, `--- "a/a\nb.c"`+"\n"+`+++ "b/a\nb.c"`+"\n") {
+		t.Errorf("got %q", stdout)
+	}
+}
