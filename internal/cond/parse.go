@@ -26,8 +26,11 @@ type Env interface {
 // malformed, becomes an opaque atom.
 func Parse(tokens []source.Token, env Env) *Expr { return parse(tokens, env, 0) }
 
+// maxRescanned bounds the work on a condition that is both long and deep, since each level reads its tokens again.
+const maxRescanned = 1 << 22
+
 func parse(tokens []source.Token, env Env, depth int) *Expr {
-	if depth > limit.Brackets || len(tokens) == 1 && tokens[0].Text == Elided {
+	if depth > limit.Brackets || depth*len(tokens) > maxRescanned || len(tokens) == 1 && tokens[0].Text == Elided {
 		return Opaque(Elided, env.Fresh())
 	}
 	switch loosest := loosestOperator(tokens); loosest {

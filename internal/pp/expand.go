@@ -20,6 +20,9 @@ const painted source.TokenFlags = 1 << 7
 const (
 	maxWork = 4 * limit.ExpansionTokens // for one use
 	reserve = 4096                      // for each use once the store is empty
+	// dearWork is taken from the store for what costs far more than handling a token: each token of a large
+	// expansion in code, which becomes part of a node, and each macro at the end of a very long chain.
+	dearWork = 16
 )
 
 func fuelFor(file *source.File) int { return 2*maxWork + 4*len(file.Text()) }
@@ -223,7 +226,9 @@ func (x *expander) step(out []source.Token, base int) []source.Token {
 		}
 		replacement = call.substitute(make([]source.Token, 0, len(b.tokens)+len(written)), 0, len(b.tokens))
 	}
-	e.active = true
+	if e.active = true; len(x.stack) > limit.Statements {
+		x.fuel -= dearWork
+	}
 	x.stack = append(x.stack, layer{replacement, e, true, t.Flags & source.Spaced})
 	return out
 }

@@ -145,6 +145,26 @@ func TestManyBombsShareOneStore(t *testing.T) {
 	}
 }
 
+func TestLargeExpansionsInCodeEmptyTheStoreSooner(t *testing.T) {
+	w := walk(t, "a.c", "#define B0 ; ; ; ;\n"+repeat(16, "#define B^ B@ B@\n"), Config{}, nil)
+	use, made := scan.Tokens(nil, "B16", source.Pos(len(w.host.Source.Text())), source.C), 0
+	for range 10 {
+		if r := w.state.ExpandCode(use, nil)[0]; !r.Refused {
+			made += len(r.Tokens)
+		}
+	}
+	if want := 2 * (4 << 16); made != want {
+		t.Errorf("made %d tokens, want %d", made, want)
+	}
+}
+
+func TestLongChainsEmptyTheStoreSooner(t *testing.T) {
+	w := walk(t, "a.c", "#define B0 end\n"+repeat(20_000, "#define B^ B@\n")+repeat(50, "B20000\n"), Config{}, nil)
+	if w.out[0] != "end" || len(w.faults()) == 0 {
+		t.Errorf("the first use gave %q, and %d were refused", w.out[0], len(w.faults()))
+	}
+}
+
 func TestCodeWithManyReadingsKeepsOnlyItsDirectivesApart(t *testing.T) {
 	w := walk(t, "a.c", repeat(8, "#if X@\n#define A@ 0\n#else\n#define A@ 1\n#endif\n")+
 		lines(`#if Y | #define P _Pragma("omp simd") | #else | #define P | #endif`), Config{}, nil)

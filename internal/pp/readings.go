@@ -40,6 +40,9 @@ func (s *State) ExpandCode(tokens []source.Token, under *host.Cond) []Reading {
 	if refused != nil && refused.use.Name == "" {
 		readings, refused = s.readings(tokens, v, inCrowdedCode)
 	}
+	for _, r := range readings {
+		s.fuel -= dearWork * max(len(r.Tokens)-reserve, 0)
+	}
 	return s.deliver(tokens, under, readings, refused)
 }
 
