@@ -55,7 +55,8 @@ func (r *fortranReader) brackets(inside scan.Run, access Access) {
 
 // nested reads a list inside brackets, unless they are absurdly deep.
 func (r *fortranReader) nested(list scan.Run, access Access) {
-	if r.depth < limit.Brackets {
+	const mostWork = 1 << 21 // tokens, since each level searches its list for the closing bracket
+	if r.depth < limit.Brackets && (r.depth < 4 || r.depth*len(list) < mostWork) {
 		r.depth++
 		r.list(list, access)
 		r.depth--

@@ -34,6 +34,7 @@ var shapes = map[string]string{
 	"clauses-and-children.c": start + "#pragma omp target<< map(a[@:1])>>\n{\n<<#pragma omp parallel\ng();\n>>}}",
 	"declarations-in-arms.c": start + "#if 0\n<<#elif A == @\nint y;\n#pragma omp parallel default(none) shared(y)\ng(y);\n>>#endif\n}",
 	"constants-in-arms.c":    start + "#if 0\n<<#elif A == @\nconst int y = 2;\n#pragma omp parallel num_threads(y)\n;\n>>#endif\n}",
+	"one-macro.c":            "#define B _Pragma(\"omp barrier\")\n#define ALL<< B>>\n" + start + "ALL\n}",
 	"jumps.c":                start + "#pragma omp single\n{<<goto l@; l@:;\n>>}}",
 	"initializers.cpp":       start + team + " private(t)" + loop + "{ T z = t<<, v@ = t>>; }}",
 	"regions.c":              start + "<<" + team + " private(t)" + loop + "s += t;\n>>}",

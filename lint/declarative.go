@@ -30,7 +30,7 @@ func checkDeclarative(p *Pass, s Site) {
 		switch decl := s.declOf(it); {
 		case it.Common:
 			b = commonBlockBreach(s, it)
-		case !it.IsVariable() && !s.mayBeMacro(it.Name) && !d.Name.Is(omp.DeclareTarget) && !allocatesNext(s):
+		case !it.IsVariable() && !s.mayBeMacro(it.Name) && !d.Name.Is(omp.DeclareTarget) && !allocatesNext(p, s):
 			b = breachAt(it.Span, "`%s` takes whole variables, but `%s` is a part of one", d.Name, it)
 		case decl == nil && d.Name.Is(omp.Threadprivate) && !s.fortran() && s.seesAll(p) && !p.File.Host.Scope.Open && !strings.Contains(it.Name, ":") &&
 			s.Region.Stmt.Scope.Lookup(it.Name, it.Span.End) == nil && !s.mayBeMacro(it.Name):
@@ -56,7 +56,7 @@ func whyNotDeclarable(p *Pass, s Site, decl *host.Decl) string {
 		if decl.Kind != host.Variable || s.fortran() { // it may be a procedure
 			return ""
 		}
-	case allocatesNext(s):
+	case allocatesNext(p, s):
 		return ""
 	case otherKinds[decl.Kind] != "" && decl.Kind != host.TypeName:
 		return "is " + otherKinds[decl.Kind]
@@ -91,12 +91,12 @@ func whyNotDeclarable(p *Pass, s Site, decl *host.Decl) string {
 }
 
 // allocatesNext reports whether the site is Fortran's executable allocate directive, before an allocate statement.
-func allocatesNext(s Site) bool {
+func allocatesNext(p *Pass, s Site) bool {
 	if !s.fortran() || !s.Directive.Name.Is(omp.Allocate) {
 		return false
 	}
 	siblings := siblingsOf(s.Region.Stmt)
-	next := siblings[indexIn(siblings, s.Region.Stmt):].First()
+	next := siblings[indexIn(p, siblings, s.Region.Stmt):].First()
 	return next != nil && (next.Kind == host.Opaque || next.Kind == host.Simple && startsWith(next, "allocate"))
 }
 

@@ -23,18 +23,27 @@ func siblingsOf(s *host.Stmt) host.Stmts {
 }
 
 // indexIn returns the place of a statement in the list that holds it.
-func indexIn(list host.Stmts, s *host.Stmt) int {
+func indexIn(p *Pass, list host.Stmts, s *host.Stmt) int {
+	const few = 16 // of the statements that one macro makes, which share their span
 	i := sort.Search(len(list), func(i int) bool { return list[i].Span.Start >= s.Span.Start })
-	if at := slices.Index(list[i:], s); at >= 0 { // one macro's statements share their span
+	if at := slices.Index(list[i:min(i+few, len(list))], s); at >= 0 {
 		return i + at
 	}
-	return slices.Index(list, s)
+	type places map[*host.Stmt]int
+	known := Memo(p, func(*Pass) places { return places{} })
+	if _, asked := known[s]; !asked {
+		known[s] = -1
+		for i, sibling := range list {
+			known[sibling] = i
+		}
+	}
+	return known[s]
 }
 
 // stmtsBetween returns what stands between two statements of a list.
-func stmtsBetween(list host.Stmts, first, last *host.Stmt) host.Stmts {
-	from := indexIn(list, first) + 1
-	return list[from:max(from, indexIn(list, last))]
+func stmtsBetween(p *Pass, list host.Stmts, first, last *host.Stmt) host.Stmts {
+	from := indexIn(p, list, first) + 1
+	return list[from:max(from, indexIn(p, list, last))]
 }
 
 // isStrictBlock reports whether a Fortran block construct is all that the region holds.

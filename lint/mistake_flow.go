@@ -93,6 +93,10 @@ func (f *flow) walk(list host.Stmts, at standing) (locked bool) {
 		for ; len(open) > 0 && open[len(open)-1].end <= s.Span.Start; open = open[:len(open)-1] {
 			at = open[len(open)-1].before
 		}
+		if f.ctx.Err() != nil { // what does not race leaves the rules nothing to do
+			f.at[s] = standing{apart: true}
+			continue
+		}
 		f.at[s] = at
 		if s.Kind != host.Directive {
 			at = f.statement(s, at)

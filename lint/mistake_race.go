@@ -56,7 +56,7 @@ func findRaces(p *Pass) races {
 			continue
 		}
 		for _, v := range s.environment(site).Variables {
-			if !s.mayRace(site, v) {
+			if p.ctx.Err() != nil || !s.mayRace(site, v) {
 				continue
 			}
 			if r, ok := s.flowOf(site).raceOn(site, v); ok && !reported[r.write.Span] {

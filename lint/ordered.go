@@ -92,7 +92,7 @@ func checkOrderedTwice(p *Pass, s Site) {
 	if !seen || earlier.Region.Parent != s.Region.Parent {
 		return
 	}
-	for between := range stmtsBetween(siblingsOf(stmt), earlier.Region.Stmt, stmt).All() {
+	for between := range stmtsBetween(p, siblingsOf(stmt), earlier.Region.Stmt, stmt).All() {
 		if isJump(between) || between.Kind == host.Label || between.Kind == host.Opaque {
 			return
 		}

@@ -41,13 +41,13 @@ func checkPlacement(p *Pass, s Site) {
 	}
 	switch {
 	case d.Name.Is(omp.Section), d.Name.Is(omp.TaskIteration):
-		subsidiaryBreach(s).report(p)
+		subsidiaryBreach(p, s).report(p)
 	case isExecutable(d) && stmt.Func() == nil:
 		outsideBreach(p, s).report(p)
 	case s.fortran():
 		fortranPlacementBreach(p, s).report(p)
 	case d.Category() == omp.Standalone:
-		substatementBreach(s).report(p)
+		substatementBreach(p, s).report(p)
 	case stmt.Func() != nil && (slices.ContainsFunc(fileScopeOnly, d.Name.Is) || d.Name.Is(omp.DeclareTarget) && d.Association() == omp.Delimited):
 		p.Reportf(d.NameSpan, "`%s` must stand outside functions", d.Name)
 	case d.Association() == omp.Declaration:
@@ -56,7 +56,7 @@ func checkPlacement(p *Pass, s Site) {
 }
 
 // subsidiaryBreach demands that the directive stand directly in the block of its construct (13.3.1 and 14.2.3).
-func subsidiaryBreach(s Site) breach {
+func subsidiaryBreach(p *Pass, s Site) breach {
 	d, stmt, outer := s.Directive, s.Region.Stmt, s.Region.Parent
 	wanted := omp.Sections
 	if d.Name.Is(omp.TaskIteration) {
@@ -70,16 +70,16 @@ func subsidiaryBreach(s Site) breach {
 		stmt.Parent != nil && stmt.Parent.Kind == host.Block && stmt.Parent.Parent == outer.Stmt.Parent:
 		return breach{}
 	}
-	if stmt.Parent != nil && followsOpaque(stmt.Parent) {
+	if stmt.Parent != nil && followsOpaque(p, stmt.Parent) {
 		return breach{}
 	}
 	return breachAt(d.NameSpan, "`%s` must stand directly in the block of `%s`", d.Name, wanted)
 }
 
 // followsOpaque reports whether an unseen macro, which may be a directive, stands just before the statement.
-func followsOpaque(stmt *host.Stmt) bool {
+func followsOpaque(p *Pass, stmt *host.Stmt) bool {
 	siblings := siblingsOf(stmt)
-	i := indexIn(siblings, stmt)
+	i := indexIn(p, siblings, stmt)
 	return i > 0 && siblings[i-1].Kind == host.Opaque
 }
 
@@ -101,13 +101,13 @@ func outsideBreach(p *Pass, s Site) breach {
 }
 
 // substatementBreach finds a standalone directive where C and C++ want a statement.
-func substatementBreach(s Site) breach {
+func substatementBreach(p *Pass, s Site) breach {
 	d, stmt := s.Directive, s.Region.Stmt
 	if stmt.Pragma.Form == source.Attribute || s.isVariant() && len(s.Region.Body) > 0 || stmt.Parent == nil {
 		return breach{}
 	}
 	siblings, after := siblingsOf(stmt), stmt.Parent
-	i := indexIn(siblings, stmt)
+	i := indexIn(p, siblings, stmt)
 	var what string
 	switch outer := s.Region.Parent; {
 	case outer != nil && outer.Stmt.Parent == stmt.Parent && isConstruct(outer.Directive) && outer.Directive.Association() == omp.Block:

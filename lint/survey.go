@@ -148,6 +148,9 @@ func (w *surveyor) writes(stmt *host.Stmt) {
 		start = min(max(start, int(stmt.Decls[0].Span.End), int(stmt.Decls[0].Init.Start)), end)
 	}
 	head := w.study.File.Source.Slice(source.Span{Start: source.Pos(start), End: stmt.Head.End})
+	if strings.HasPrefix(head, "asm ") || strings.HasPrefix(head, "__asm") { // long, and mostly comments
+		return
+	}
 	// To ask about every name costs too much for a construct that seems to write only what is its own.
 	if !hasText || stmt.Kind == host.Opaque || w.comment.within(w.text, start, end) || w.splice.within(w.text, start, end) ||
 		len(w.written) > 0 && hasName(head, stmt.Scope.File.HasMacro) {

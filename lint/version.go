@@ -16,7 +16,7 @@ func checkHostVersions(p *Pass) {
 		return
 	}
 	for s := range p.Sites() {
-		if std >= omp.V5_2 && allocatesNext(s) {
+		if std >= omp.V5_2 && allocatesNext(p, s) {
 			breachAt(s.Directive.NameSpan, "`allocate` before an `allocate` statement is deprecated since OpenMP 5.2; use `allocators`").tolerated().report(p)
 		}
 		hostFeatures(p, s, func(f ast.Feature) {
