@@ -49,8 +49,8 @@ var amd = []struct{ processors, sets, features string }{
 	{"1250 1251", "gfx8 gfx9 gfx10 gfx10-3 gfx11 gfx12 gfx1250", ""},
 }
 
-// builtins returns fresh copies of the built-in targets.
-func builtins() []*Target {
+// builtins returns the built-in targets. They are shared, so callers get clones.
+var builtins = sync.OnceValue(func() []*Target {
 	var all []*Target
 	for _, row := range cpus {
 		t := &Target{Kind: []string{"cpu"}, Arch: strings.Fields(row.arch), Macros: map[string]string{}}
@@ -74,7 +74,7 @@ func builtins() []*Target {
 		t.Origin = builtinOrigin
 	}
 	return all
-}
+})
 
 func (t *Target) clone() *Target {
 	c := *t

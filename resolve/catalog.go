@@ -63,8 +63,11 @@ func (c *Catalog) Targets() []*Target {
 			}
 		}
 	}
+	for _, t := range builtins() {
+		all = append(all, t.clone())
+	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(append(all, builtins()...), func(t *Target) bool {
+	return slices.DeleteFunc(all, func(t *Target) bool {
 		hidden := seen[normal(t.Name)]
 		seen[normal(t.Name)] = true
 		return hidden
@@ -105,7 +108,7 @@ func (c *Catalog) find(id string, from *targetFile) (*Target, error) {
 		if i = slices.IndexFunc(all, func(t *Target) bool { return normal(t.Name) == normal(name) }); i < 0 {
 			return nil, c.unknown(name)
 		}
-		found = all[i]
+		found = all[i].clone()
 	}
 	if found.Name = name; hasFeatures {
 		return found.withFeatures(features)
