@@ -241,7 +241,7 @@ var fortranOperators = [][]string{
 
 const firstComparison = 3 // the row of fortranOperators that makes no update
 
-// update returns the operator with which value updates target, and where target stands in value. If it is no
+// fortranUpdate returns the operator with which value updates target, and where target stands in value. If it is no
 // update, the operator is empty.
 func fortranUpdate(target, value scan.Run) (op string, self source.Span) {
 	isTarget := func(t scan.Run) bool {
