@@ -7,8 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ompfront/ompfront/internal/limit"
@@ -131,17 +133,38 @@ func (c *Cache) byEnding(ctx context.Context, root, name string) (found string) 
 // list skips hidden folders and those that cannot be read, and follows no link to a folder.
 func (c *Cache) list(ctx context.Context, root string) map[string][]string {
 	files := map[string][]string{}
-	for dirs := []string{root}; len(dirs) > 0 && ctx.Err() == nil; dirs = dirs[1:] {
-		entries, _ := fs.ReadDir(c.fsys, dirs[0])
-		for _, entry := range entries {
-			if name := entry.Name(); !entry.IsDir() {
-				files[name] = append(files[name], dirs[0])
-			} else if !strings.HasPrefix(name, ".") {
-				dirs = append(dirs, inFolder(dirs[0], name))
+	for level := []string{root}; len(level) > 0 && ctx.Err() == nil; {
+		var next []string
+		for i, entries := range c.readFolders(ctx, level) {
+			for _, entry := range entries {
+				if name := entry.Name(); !entry.IsDir() {
+					files[name] = append(files[name], level[i])
+				} else if !strings.HasPrefix(name, ".") {
+					next = append(next, inFolder(level[i], name))
+				}
 			}
 		}
+		level = next
 	}
 	return files
+}
+
+// readFolders uses every processor, since the other callers of the cache soon wait for the list.
+func (c *Cache) readFolders(ctx context.Context, dirs []string) [][]fs.DirEntry {
+	entries := make([][]fs.DirEntry, len(dirs))
+	var taken atomic.Int64
+	read := func() {
+		for i := taken.Add(1) - 1; i < int64(len(dirs)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
+			entries[i], _ = fs.ReadDir(c.fsys, dirs[i])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(dirs)) - 1 {
+		helpers.Go(read)
+	}
+	read()
+	helpers.Wait()
+	return entries
 }
 
 // inFolder is path.Join for a clean folder, and is quick for a name of one element.

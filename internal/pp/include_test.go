@@ -76,6 +76,7 @@ func TestDirectiveMacros(t *testing.T) {
 	cache := NewCache(files("p.h", "#define P(x) _Pragma(#x) | #define N 4", "q.h", `#include "p.h" | #define Q P(omp for) | #define R Q`, "n.h", "#define N 4"), nil)
 	for text, want := range map[string]string{
 		`#include "n.h"`: "", `#  include "p.h"`: "P", `#include "q.h"`: "P Q R", `#define H "p.h" | #include H`: "P",
+		`#import "p.h"`: "P", `#/**/include_next "p.h"`: "P", "#inc\\\nlude \\\n\"p.h\"": "P", `#included "p.h"`: "",
 	} {
 		got := DirectiveMacros(t.Context(), source.NewFile("a.c", lines(text), 0), "a.c", Config{}, cache)
 		if strings.Join(got, " ") != want {

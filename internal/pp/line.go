@@ -2,6 +2,7 @@ package pp
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/internal/scan"
@@ -44,6 +45,8 @@ type line struct {
 	macro   *macro
 }
 
+var includeWords = []string{"include", "include_next", "import"}
+
 func parseLine(file *source.File, span source.Span) line {
 	c := cursor{text: file.Text()[:span.End], at: int(span.Start)}
 	l := line{span: span}
@@ -70,9 +73,6 @@ func parseLine(file *source.File, span source.Span) line {
 		}
 	case "undef":
 		l.kind, l.name = lineUndef, c.name().Text
-	case "include", "include_next", "import":
-		l.kind = lineInclude
-		l.name, l.quoted = headerName(l.rest)
 	case "pragma":
 		l.kind, l.name = pragmaKind(&c)
 	case "line":
@@ -80,6 +80,9 @@ func parseLine(file *source.File, span source.Span) line {
 	default:
 		if keyword.Kind == source.Number {
 			l.kind, l.rest = lineMarker, c.text[keyword.Span.Start:]
+		} else if slices.Contains(includeWords, l.keyword) {
+			l.kind = lineInclude
+			l.name, l.quoted = headerName(l.rest)
 		}
 	}
 	return l

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/internal/namehash"
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -59,11 +60,14 @@ func (s *search) namedHeaders(ctx context.Context, headers []*header, text, dir 
 		return nil, true
 	}
 	for rest := range afterHashes(text) {
-		if !strings.HasPrefix(rest, "include") {
+		if rest == "" || strings.IndexByte("i/\\", rest[0]) < 0 || strings.HasPrefix(rest, "if") {
 			continue
 		}
-		rest, _, _ = strings.Cut(rest[:min(len(rest), longestInclude)], "\n")
-		name, quoted := headerName(strings.TrimPrefix(rest[len("include"):], "_next"))
+		c := cursor{text: rest[:min(len(rest), longestInclude)]}
+		if !slices.Contains(includeWords, c.next().Text) {
+			continue
+		}
+		name, quoted := headerName(c.text[c.at:scan.EndOfLogicalLine(c.text, c.at)])
 		if name == "" {
 			return nil, false
 		}
