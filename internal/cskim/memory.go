@@ -103,7 +103,7 @@ func (s *slab[T]) clear() {
 func oneMore[T any](list *[]T) *T {
 	n := len(*list)
 	if n == cap(*list) {
-		*list = slices.Grow(*list, n+1)
+		*list = slices.Grow(*list, n/2+1)
 	}
 	*list = (*list)[:n+1]
 	return &(*list)[n]

@@ -74,7 +74,7 @@ func shortToken(text string, i int) (int, source.TokenKind) {
 // oneMore makes room for a token, which the caller fills in place. That saves clearing it and copying it.
 func oneMore(dst []source.Token) []source.Token {
 	if len(dst) == cap(dst) {
-		dst = slices.Grow(dst, len(dst)+1) // append would copy a long list many more times
+		dst = slices.Grow(dst, len(dst)/2+1) // append would copy a long list many more times
 	}
 	return dst[:len(dst)+1]
 }
