@@ -282,6 +282,10 @@ func (ts tokens) lambdaStart() int {
 			return -1
 		case ')':
 			i = ts.opener(i)
+		case '(', '[', '{':
+			if ts[i].match == 0 || angles <= 0 { // a lambda starts inside the brackets that are open
+				return -1
+			}
 		case '>':
 			angles++
 		case cShift:
