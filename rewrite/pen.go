@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ompfront/ompfront/internal/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -212,7 +213,11 @@ func (p *pen) savedBlank(w word) int {
 
 // put writes words on one line, as far as comments and the language allow.
 func (p *pen) put(words []word, level int) {
-	for _, w := range words {
+	for i := 0; i < len(words); i++ {
+		w := words[i]
+		for ; p.limit > 0 && i+1 < len(words) && glued(w, words[i+1]); i++ {
+			w.text, w.comments = w.text+words[i+1].text, words[i+1].comments
+		}
 		if len(p.pending) > 0 || !p.fresh && p.over(len(w.text)+btoi(w.spaced)) {
 			p.breakLine(level)
 		}
@@ -231,6 +236,16 @@ func (p *pen) put(words []word, level int) {
 		p.write(text)
 		p.fresh, p.pending = false, w.comments
 	}
+}
+
+// glued reports whether two words are a literal and its prefix or suffix, as in z'ff', which no blank may part.
+func glued(a, b word) bool {
+	if b.spaced || a.macro || b.macro || len(a.comments) > 0 || a.text == "" || b.text == "" {
+		return false
+	}
+	isQuote := func(c byte) bool { return c == '\'' || c == '"' }
+	last, first := a.text[len(a.text)-1], b.text[0]
+	return isQuote(first) && scan.IsNameByte(last) || isQuote(last) && scan.IsNameByte(first)
 }
 
 // over reports whether n more columns and a mark would pass the language's limit.
