@@ -248,18 +248,25 @@ func (c *chain) head(arms []arm) ([]source.Edit, error) {
 	return []source.Edit{c.replaceLines(all, lines)}, nil
 }
 
-// needsBlock reports whether a variant takes one C statement where "begin metadirective" holds several.
+// needsBlock reports whether a variant takes one statement where "begin metadirective" holds several.
 func (c *chain) needsBlock(b branch) bool {
 	body := c.region.Body
-	return c.fortran == nil && len(c.region.Ends) > 0 && governs(b.variant.Directive) &&
+	if c.fortran != nil {
+		return c.stopsAtBlock(b.variant.Directive, body)
+	}
+	return len(c.region.Ends) > 0 && governs(b.variant.Directive) &&
 		b.variant.Association() == directives.Block && (len(body) == 0 || !c.isOneStatement(body))
 }
 
+// block returns the line, if any, that opens or closes the statements of such a variant.
 func (c *chain) block(b branch, brace string) []string {
-	if c.needsBlock(b) {
-		return []string{c.indent + brace}
+	switch {
+	case !c.needsBlock(b), c.fortran != nil && brace == "}":
+		return nil
+	case c.fortran != nil:
+		return []string{c.indent + inCase("continue", c.upper)}
 	}
-	return nil
+	return []string{c.indent + brace}
 }
 
 // tail returns the edits of the end directives, for arms that are written in place.

@@ -21,10 +21,7 @@ func (c *chain) branchLines(b branch, text *body, guarded, last bool) []string {
 	if inner, ok := c.unwrapped(code); ok && guarded && b.variant.Directive == nil {
 		return []string{inner}
 	}
-	if c.needsBlock(b) {
-		nl := c.newline(c.Span.Start)
-		code = c.indent + "{" + nl + code + nl + c.indent + "}"
-	}
+	code = strings.Join(slices.Concat(c.block(b, "{"), []string{code}, c.block(b, "}")), c.newline(c.Span.Start))
 	if guarded {
 		code = c.indented(code, c.step, c.margin)
 	}

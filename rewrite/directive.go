@@ -135,7 +135,7 @@ func isLoop(body host.Stmts) bool {
 }
 
 // emptyStatements returns the ";" that C needs once a region's directive is gone or standalone: for a label
-// before it, and for an attribute to stand on.
+// before it, and for an attribute to stand on. Fortran may need a "continue" instead; see [editor.stopsAtBlock].
 func (e *editor) emptyStatements(r *ast.Region, gone, standalone bool) []source.Edit {
 	var edits []source.Edit
 	list, i := e.siblings(r.Stmt)
@@ -144,6 +144,12 @@ func (e *editor) emptyStatements(r *ast.Region, gone, standalone bool) []source.
 	}
 	if first := r.Body.First(); standalone && r.Stmt.Pragma.Form == source.Attribute && first != nil && first.Kind != host.Empty {
 		edits = append(edits, insert(r.Stmt.Span.End, ";"))
+	}
+	if gone && i > 0 && list[i-1].Kind == host.Directive {
+		outer := e.file.RegionOf(list[i-1])
+		if len(outer.Body) > 1 && outer.Directive.Category() != directives.Meta && e.stopsAtBlock(outer.Directive, outer.Body[1:]) {
+			edits = append(edits, e.linesAfter(outer.Stmt.Span.End, e.indent(outer.Body.First().Span.Start)+"continue"))
+		}
 	}
 	return edits
 }

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/ast"
@@ -94,6 +95,9 @@ func (p *planner) wrap(first, last *host.Stmt, directive *ast.Directive) error {
 	before, after := []string{d.line(st, indent)}, []string(nil)
 	if end := p.endsFor(l, []spelled{d}, nil); len(end) > 0 {
 		after = []string{end[0].line(st, indent)}
+		if p.stopsAtBlock(d.Directive, list) {
+			before = append(before, p.indent(around.Start)+inCase("continue", l.upper))
+		}
 	} else if p.fortran == nil && d.Association() != directives.LoopNest && !p.isOneStatement(list) {
 		before, after = append(before, indent+"{"), []string{indent + "}"}
 	}
@@ -133,6 +137,18 @@ func (e *editor) isOneStatement(list host.Stmts) bool {
 	}
 	last := list[len(list)-1].Kind
 	return last != host.Directive && last != host.Declaration && last != host.Opaque
+}
+
+// stopsAtBlock reports whether a directive would take only the Fortran block construct that the statements start
+// with, and so needs another statement before that (OpenMP 6.0, 6.3). A metadirective before it may vanish.
+func (e *editor) stopsAtBlock(d *ast.Directive, list host.Stmts) bool {
+	if e.fortran == nil || !governs(d) || d.Association() != directives.Block || d.Name.Has(directives.Sections) {
+		return false
+	}
+	i := slices.IndexFunc(list, func(s *host.Stmt) bool {
+		return s.Kind != host.Directive || e.file.RegionOf(s).Directive.Category() != directives.Meta
+	})
+	return i >= 0 && i < len(list)-1 && list[i].Kind == host.Block
 }
 
 // usedLater returns a name that the statements declare and that those after them use, or "".
