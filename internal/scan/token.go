@@ -72,6 +72,7 @@ func shortToken(text string, i int) (int, source.TokenKind) {
 }
 
 // oneMore makes room for a token, which the caller fills in place. That saves clearing it and copying it.
+// It takes the list by value: through a pointer, as in package cskim, a caller's buffer would leave the stack.
 func oneMore(dst []source.Token) []source.Token {
 	if len(dst) == cap(dst) {
 		dst = slices.Grow(dst, len(dst)/2+1) // append would copy a long list many more times
