@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
@@ -34,7 +35,7 @@ type index interface {
 // fileParts is what the parser keeps with a file for the module's own use.
 type fileParts struct {
 	Index   index // nil for a file with no directive
-	Reparse func(*source.File) *File
+	Reparse func(*source.File, *arena.Arena) *File
 }
 
 type fileSlot = side.Slot[fileParts]
@@ -73,7 +74,7 @@ func (f *File) Reparse(content string) *File {
 	if f == nil || side.Get(&f.fileSlot).Reparse == nil {
 		return nil
 	}
-	return side.Get(&f.fileSlot).Reparse(source.NewFile(f.Source.Name(), content, f.Source.Lang()))
+	return side.Get(&f.fileSlot).Reparse(source.NewFile(f.Source.Name(), content, f.Source.Lang()), nil)
 }
 
 // All yields a region for every directive in source order, end directives and broken ones too.

@@ -74,19 +74,7 @@ func (w *walker) tree(tree *host.Expr, uses []host.Use) {
 	if e := tree.Unparen(); e.Is(host.BinaryExpr, ",", "&&", "||") && !w.lang.IsFortran() && w.sequence(e) {
 		return
 	}
-	if len(w.decls) > 64 {
-		clear(w.decls)
-		clear(w.shapes)
-	}
-	for _, use := range uses {
-		name := use.Expr
-		for name.Is(host.IndexExpr) || name.Is(host.MemberExpr) {
-			name = name.X
-		}
-		if name.Is(host.NameExpr) && name.Name == use.Name {
-			w.decls[name] = use.Decl
-		}
-	}
+	w.noteDecls(uses)
 	var x expression
 	x.scan(tree, nil)
 	// Reads come first, then the calls, and last the assignments, which may store what the calls return.
@@ -213,7 +201,6 @@ func (w *walker) write(use host.Use, assignment *host.Expr) {
 	if use.Decl == nil || use.Unsure && w.values[w.variable(use.Decl)].target.Variable == nil {
 		return
 	}
-	stored := w.storedBy(assignment)
 	if changesAssociation := w.lang.IsFortran() && (assignment.Is(host.AssignExpr, "=>") || w.allocates()); changesAssociation {
 		w.associate(use, assignment)
 		return
@@ -221,6 +208,10 @@ func (w *walker) write(use host.Use, assignment *host.Expr) {
 	l := w.locate(use.Expr)
 	if l.Variable == nil {
 		return
+	}
+	var stored value
+	if w.purpose != asSketch || !l.HasSubscripts() { // whether there is a race does not depend on what an element gets
+		stored = w.storedBy(assignment)
 	}
 	e := w.emit(&Event{Kind: Write, Location: l, Op: use.Op, Site: siteOf(use), value: stored.poly})
 	if w.store(l, stored); w.isAtomic(use.Expr) {
@@ -269,7 +260,7 @@ func (w *walker) storedBy(e *host.Expr) value {
 	}
 	stored := value{poly: arithmetic(op, w.eval(e.X), operand)}
 	if isPointer {
-		stored.target = w.pointee(e.X).offset(arithmetic(op, poly{}, operand))
+		stored.target = w.offset(w.pointee(e.X), arithmetic(op, poly{}, operand))
 	}
 	return stored
 }
@@ -294,7 +285,7 @@ func (w *walker) associate(use host.Use, assignment *host.Expr) {
 	}
 	l := w.locate(use.Expr)
 	if d := w.shapeOf(use.Expr).Decl; d == nil || d.Has(host.Pointer|host.Allocatable) {
-		l = l.then(step{member: association})
+		l = w.then(l, step{member: association})
 	}
 	if l.Variable == nil {
 		return
@@ -303,7 +294,7 @@ func (w *walker) associate(use host.Use, assignment *host.Expr) {
 	if assignment != nil {
 		target := w.locate(assignment.Y)
 		if target.Variable != nil {
-			stored = w.load(target.then(step{member: association}))
+			stored = w.load(w.then(target, step{member: association}))
 		}
 		// Under a test, it is not known what the pointer stands for afterwards.
 		if isTested := w.stmt.Parent != nil && w.stmt.Parent.Kind == host.Branch; assignment.X.Kind == host.NameExpr && !isTested && target.Variable != nil {

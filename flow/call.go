@@ -104,7 +104,7 @@ func (w *walker) callUnseen(call plannedCall) {
 	}
 	for _, arg := range call.expr.Args {
 		if !w.lang.IsFortran() && w.shapeOf(passed(arg)).IsPointer() {
-			w.escape(w.pointee(arg).offset(w.fresh(0)), w.argumentSite(arg))
+			w.escape(w.offset(w.pointee(arg), w.fresh(0)), w.argumentSite(arg))
 		}
 	}
 	if call.signature == nil || !w.lang.IsFortran() {

@@ -8,6 +8,7 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/program/procs"
 	"github.com/ompfront/ompfront/internal/program/traits"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -121,7 +122,7 @@ func (w *walker) summaryOfBody(f *host.Func) *summary {
 		}
 		whole = &unabridged{funcs: map[source.Span]*host.Func{}}
 		if w.bodies[text] = whole; isOwn {
-			whole.File = w.File.Reparse(text.Text())
+			whole.File = w.reparse(w.File)
 		} else {
 			whole.File = w.options.Unabridged(text)
 		}
@@ -194,4 +195,12 @@ func (w *walker) affords(bytes int) bool {
 	}
 	w.allowance -= bytes
 	return true
+}
+
+// reparse returns a file with all its code, in memory that lasts as long as the analysed file does. It may be nil.
+func (a *Analysis) reparse(f *ast.File) *ast.File {
+	if reparse := side.Of(f).Reparse; reparse != nil {
+		return reparse(f.Source, side.Of(a.file.Host).Arena)
+	}
+	return nil
 }

@@ -345,7 +345,7 @@ func (w *walker) copyToDevice(c *Construct, variables []*sharing.Variable) (rest
 // copyOf makes a construct's copy of a variable.
 func (w *walker) copyOf(c *Construct, v *sharing.Variable, initialized bool) *Variable {
 	original := w.variable(v.Decl)
-	storage := &Variable{Name: original.Name, Decl: v.Decl, Original: original, Copier: c, born: w.tick(), hash: w.nextHash()}
+	storage := w.newVariable(Variable{Name: original.Name, Decl: v.Decl, Original: original, Copier: c, born: w.tick(), hash: w.nextHash()})
 	if initialized {
 		from := cmp.Or(w.aliases[original].Variable, original)
 		start := value{poly: w.load(Location{Variable: from})}

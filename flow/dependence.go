@@ -12,15 +12,33 @@ import (
 // a parameter. The subscripts must be equal whatever the parameters are, which takes a linearized index apart into
 // its dimensions. The bounds and the tests need only hold for some values of them.
 
-// pair is a question about two accesses. What is born in a span of time has another value for the second.
-type pair struct {
-	a, b       *Event
+// runs is two runs of some code. What is born in a span of time has another value for the second. It keeps what it
+// finds, since most pairs of accesses in that code have the same subscripts and tests as others.
+type runs struct {
 	start, end time
 	scope      time // the tests from here on are those that the two runs make for themselves
-	reached    time // the start of a worksharing loop that has both, which no test before it keeps to one worker
-	divided    bool // the runs are iterations of a loop, and not each thread's pass through the same code
 	alsoRenews *symbol
-	second     map[*symbol]*symbol
+
+	second map[*symbol]*symbol
+	// These are nil where only one pair is tested.
+	differences map[[2]*symbol]constraint
+	answers     map[question]meeting
+}
+
+// pair is a question about two accesses, one in each run.
+type pair struct {
+	*runs
+	a, b    *Event
+	reached time // the start of a worksharing loop that has both, which no test before it keeps to one worker
+	divided bool // the runs are iterations of a loop, and not each thread's pass through the same code
+}
+
+// question holds all that [pair.meet] depends on.
+type question struct {
+	a, b, given uint64
+	frames      [2]*frame
+	reached     time
+	divided     bool
 }
 
 // meeting is what the test finds.
@@ -38,12 +56,12 @@ const (
 	maxUnknown = 40
 )
 
-func (p *pair) isRenewed(s *symbol) bool {
+func (p *runs) isRenewed(s *symbol) bool {
 	return p.start <= s.born && s.born < p.end || s == p.alsoRenews
 }
 
 // rename returns a value as the second run has it.
-func (p *pair) rename(value poly) poly {
+func (p *runs) rename(value poly) poly {
 	for s := range value.symbols {
 		if p.isRenewed(s) {
 			return value.substitute(func(s *symbol) poly { return p.secondOf(s).poly() })
@@ -52,7 +70,7 @@ func (p *pair) rename(value poly) poly {
 	return value
 }
 
-func (p *pair) secondOf(s *symbol) *symbol {
+func (p *runs) secondOf(s *symbol) *symbol {
 	if !p.isRenewed(s) {
 		return s
 	}
@@ -73,12 +91,46 @@ func (p *pair) secondOf(s *symbol) *symbol {
 }
 
 // differ returns the constraint that a symbol has another value in the second run.
-func (p *pair) differ(first, second *symbol) constraint {
-	return constraint{first.poly().minus(p.secondOf(second).poly()), nonZero}
+func (p *runs) differ(first, second *symbol) constraint {
+	c, known := p.differences[[2]*symbol{first, second}]
+	if !known {
+		c = constraint{first.poly().minus(p.secondOf(second).poly()), nonZero}
+	}
+	if !known && p.differences != nil {
+		p.differences[[2]*symbol{first, second}] = c
+	}
+	return c
 }
 
 // meet tells whether the accesses can be to the same place in two runs of which some constraints hold.
 func (p *pair) meet(given ...constraint) meeting {
+	return p.meetUnder([2]*frame{p.a.frame, p.b.frame}, given)
+}
+
+// mayMeet reports whether the subscripts can be equal in different iterations of a loop, whatever tests stand around
+// them. Most cannot.
+func (p *pair) mayMeet(loop *frame) bool {
+	return p.meetUnder([2]*frame{}, []constraint{p.differ(loop.counter, loop.counter)}) != never
+}
+
+// meetUnder is [pair.meet] with the tests of some frames, which may be nil.
+func (p *pair) meetUnder(frames [2]*frame, given []constraint) meeting {
+	if p.answers == nil {
+		return p.decide(frames, given)
+	}
+	q := question{a: p.a.subscriptsHash(), b: p.b.subscriptsHash(), frames: frames, reached: p.reached, divided: p.divided}
+	for _, c := range given {
+		q.given = mix(mix(q.given, c.hash()), uint64(c.relation))
+	}
+	answer, known := p.answers[q]
+	if !known {
+		answer = p.decide(frames, given)
+		p.answers[q] = answer
+	}
+	return answer
+}
+
+func (p *pair) decide(frames [2]*frame, given []constraint) meeting {
 	equations, ok := overlap(p.a.Location, p.b.Location, p.rename)
 	if !ok || slices.ContainsFunc(equations, func(e poly) bool { return e.isConstant() && e.constant != 0 }) {
 		return never
@@ -89,7 +141,7 @@ func (p *pair) meet(given ...constraint) meeting {
 		}
 	}
 	s := system{equations: equations, constraints: slices.Clone(given)}
-	result := min(p.addTests(&s, p.a, func(v poly) poly { return v }), p.addTests(&s, p.b, p.rename))
+	result := min(p.addTests(&s, frames[0], p.a.Location, func(v poly) poly { return v }), p.addTests(&s, frames[1], p.b.Location, p.rename))
 	if result == never || s.isSolvable() {
 		return result
 	}
@@ -103,23 +155,24 @@ func (p *pair) meet(given ...constraint) meeting {
 		}
 	}
 	for set := 1; set < 1<<len(open) && s.hasParameterOffset(); set++ {
-		fromEnd := s.substitute(func(c *symbol) poly {
+		fromEnd := func(c *symbol) poly {
 			if i := slices.Index(open, c); i >= 0 && set>>i&1 != 0 {
 				return c.operands[0].minus(c.poly())
 			}
 			return c.poly()
-		})
-		if fromEnd.isSolvable() {
+		}
+		fails := func(equation poly) bool { return hasLoneParameter(equation.substitute(fromEnd)) }
+		if !slices.ContainsFunc(equations, fails) && s.substitute(fromEnd).isSolvable() {
 			return result
 		}
 	}
 	return never
 }
 
-// addTests adds what holds wherever an event happens.
-func (p *pair) addTests(s *system, e *Event, rename func(poly) poly) meeting {
+// addTests adds what holds inside a frame, where a location is accessed.
+func (p *pair) addTests(s *system, f *frame, l Location, rename func(poly) poly) meeting {
 	result := surely
-	for f := e.frame; f != nil; f = f.outer {
+	for ; f != nil; f = f.outer {
 		for _, c := range f.bounds {
 			if isLinear, _ := p.classify(c); isLinear && len(f.counter.operands) == 0 {
 				s.optional = append(s.optional, constraint{rename(c.poly), c.relation})
@@ -136,7 +189,7 @@ func (p *pair) addTests(s *system, e *Event, rename func(poly) poly) meeting {
 			case f.start < p.reached && tainted&fromThread == 0:
 				result = sometimes
 			case tainted&fromThread != 0, tainted&fromCounter != 0 && (tainted&fromUnseen != 0 || test.mayPickOne()),
-				tainted&fromUnseen != 0 && !p.divided && !f.repeats, picksByData(test, e.Location):
+				tainted&fromUnseen != 0 && !p.divided && !f.repeats, picksByData(test, l):
 				return never // it may well be there to let only one of them in
 			default:
 				result = sometimes
@@ -266,7 +319,22 @@ func byParameter(equation poly) []poly {
 	return parts
 }
 
+// hasLoneParameter reports whether an equation fails for some values of its parameters, whatever the unknowns are: a
+// product of them stands by itself, and beside no unknown.
+func hasLoneParameter(equation poly) bool {
+	return slices.ContainsFunc(equation.terms, func(t term) bool {
+		unknown, key := t.split()
+		return unknown == nil && !slices.ContainsFunc(equation.terms, func(other term) bool {
+			unknown, otherKey := other.split()
+			return unknown != nil && otherKey == key
+		})
+	})
+}
+
 func (s system) isSolvable() bool {
+	if slices.ContainsFunc(s.equations, hasLoneParameter) {
+		return false
+	}
 	all := append(make([]constraint, 0, len(s.constraints)+len(s.optional)+8*len(s.equations)), s.constraints...)
 	for _, equation := range s.equations {
 		for _, part := range byParameter(equation) {

@@ -220,9 +220,9 @@ func (w *walker) locate(e *host.Expr) Location {
 			return Location{Variable: w.variable(d)}
 		}
 	case e.Is(host.MemberExpr, "->"):
-		return w.pointee(e.X).then(step{member: e.Name})
+		return w.then(w.pointee(e.X), step{member: e.Name})
 	case e.Kind == host.MemberExpr:
-		return w.locate(e.X).then(step{member: w.lang.Fold(e.Name)})
+		return w.then(w.locate(e.X), step{member: w.lang.Fold(e.Name)})
 	case e.Is(host.UnaryExpr, "*"):
 		return w.pointee(e.X)
 	case e.Is(host.IndexExpr, "("):
@@ -231,7 +231,7 @@ func (w *walker) locate(e *host.Expr) Location {
 	case e.Kind == host.IndexExpr && e.Args[0].Kind == host.SectionExpr:
 		return w.withSection(w.pointee(e.X), e.Args[0])
 	case e.Kind == host.IndexExpr:
-		return w.pointee(e.X).offset(w.eval(e.Args[0]))
+		return w.offset(w.pointee(e.X), w.eval(e.Args[0]))
 	}
 	return Location{}
 }
@@ -261,28 +261,28 @@ func (w *walker) pointee(e *host.Expr) Location {
 		}
 		return Location{}
 	case e.Is(host.BinaryExpr, "+") && w.isAddress(e.Y):
-		return w.pointee(e.Y).offset(w.eval(e.X))
+		return w.offset(w.pointee(e.Y), w.eval(e.X))
 	case e.Is(host.BinaryExpr, "+"):
-		return w.pointee(e.X).offset(w.eval(e.Y))
+		return w.offset(w.pointee(e.X), w.eval(e.Y))
 	case e.Is(host.BinaryExpr, "-"):
-		return w.pointee(e.X).offset(poly{}.minus(w.eval(e.Y)))
+		return w.offset(w.pointee(e.X), poly{}.minus(w.eval(e.Y)))
 	case e.Kind == host.CallExpr && w.isAllocation(e):
-		return Location{Variable: &Variable{born: w.tick(), hash: w.nextHash(), heap: true, allocated: true}}.at(false)
+		return w.at(Location{Variable: &Variable{born: w.tick(), hash: w.nextHash(), heap: true, allocated: true}}, false)
 	case w.isFirstElement(e):
-		return w.locate(e.X.X).at(false)
+		return w.at(w.locate(e.X.X), false)
 	}
 	l, shape := w.locate(e), w.shapeOf(e)
 	switch {
 	case l.Variable == nil:
 	case shape.IsArray(), w.lang == source.CPP && w.isSequence(e):
-		return l.at(false)
+		return w.at(l, false)
 	case l.IsWhole() && w.values[l.Variable].target.Variable != nil:
 		return w.values[l.Variable].target
 	case !shape.IsPointer() && w.lang != source.C: // a class may define the operator in any way
 	case l.IsWhole():
 		return w.targetOf(l.Variable)
 	default:
-		return l.at(true)
+		return w.at(l, true)
 	}
 	return Location{}
 }
@@ -309,7 +309,7 @@ func (w *walker) targetOf(pointer *Variable) Location {
 	case pointer.Threadprivate:
 		return Location{}
 	case !isSet && pointer.Original == nil:
-		return Location{Variable: pointer}.at(true)
+		return w.at(Location{Variable: pointer}, true)
 	case known.target.Variable == nil:
 		born, _ := known.origin()
 		if !isSet {
@@ -323,7 +323,7 @@ func (w *walker) targetOf(pointer *Variable) Location {
 
 // withSection returns the elements of a C array section, which starts at a location.
 func (w *walker) withSection(first Location, e *host.Expr) Location {
-	index := &symbol{kind: counter, born: w.tick(), hash: w.nextHash()}
+	index := w.newSymbol(counter, 0, w.tick(), w.nextHash())
 	if e.Y != nil {
 		index.operands = []poly{w.eval(e.Y).minus(number(1))}
 	}
@@ -331,7 +331,7 @@ func (w *walker) withSection(first Location, e *host.Expr) Location {
 	if e.X != nil {
 		lower = w.eval(e.X)
 	}
-	l := first.offset(lower.plus(index.poly()))
+	l := w.offset(first, lower.plus(index.poly()))
 	if l.Variable != nil {
 		l.path[len(l.path)-1].subscripts[0].section = index
 	}
@@ -346,7 +346,7 @@ func (w *walker) element(e *host.Expr) Location {
 			return Location{}
 		}
 	}
-	subscripts := make([]subscript, len(e.Args))
+	subscripts := w.subscripts.Take(w.arena, len(e.Args))
 	for i, arg := range e.Args {
 		switch {
 		case arg.Kind == host.SectionExpr:
@@ -358,13 +358,13 @@ func (w *walker) element(e *host.Expr) Location {
 		}
 	}
 	if last := len(array.path) - 1; e.X.Kind == host.NameExpr && last >= 0 && array.path[last].member == "" {
-		return within(array, subscripts, func(int) poly { return number(1) }) // of an associate name or a pointer
+		return w.within(array, subscripts, func(int) poly { return number(1) }) // of an associate name or a pointer
 	}
-	return array.then(step{subscripts: subscripts})
+	return w.then(array, step{subscripts: subscripts})
 }
 
 // within returns the part of a section that some subscripts pick. They count from the given lower bounds.
-func within(section Location, subscripts []subscript, lower func(dimension int) poly) Location {
+func (w *walker) within(section Location, subscripts []subscript, lower func(dimension int) poly) Location {
 	last := len(section.path) - 1
 	picked, used := slices.Clone(section.path[last].subscripts), 0
 	for i, index := range picked {
@@ -384,12 +384,12 @@ func within(section Location, subscripts []subscript, lower func(dimension int) 
 	if used < len(subscripts) {
 		return Location{}
 	}
-	return Location{section.Variable, section.path[:last]}.then(step{subscripts: picked})
+	return w.then(Location{section.Variable, section.path[:last]}, step{subscripts: picked})
 }
 
 // section returns the subscript that runs through "lower:upper:stride". first stands for a lower bound that is left out.
 func (w *walker) section(e *host.Expr, first poly) subscript {
-	index, stride := &symbol{kind: counter, born: w.tick(), hash: w.nextHash()}, number(1)
+	index, stride := w.newSymbol(counter, 0, w.tick(), w.nextHash()), number(1)
 	if e.X != nil {
 		first = w.eval(e.X)
 	}

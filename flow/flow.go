@@ -18,6 +18,7 @@ import (
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/program/procs"
 	"github.com/ompfront/ompfront/internal/program/traits"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/sharing"
 	"github.com/ompfront/ompfront/source"
 )
@@ -57,7 +58,9 @@ type Analysis struct {
 	tasking          map[*ast.Region]bool // see makesTasks
 	bounds           map[*host.Decl][]*host.Expr
 	statics          map[staticName]*Variable
-	spareUndo        []assignment // the room of a walk that has ended, for the next
+	lasting          memory  // of all walks but sketches
+	spareStates      []state // the room of walks that have ended, for the next
+	meanings         meanings
 	cuts             cutLog
 	serial           uint64 // makes the hash of each new symbol and variable
 	visits           int    // numbers the calls of rollBack and merge
@@ -81,12 +84,16 @@ type fileFacts struct {
 
 // New returns the analysis of a file. If ctx ends, its results are Incomplete.
 func New(ctx context.Context, file *ast.File, opts Options) *Analysis {
-	return &Analysis{
+	a := &Analysis{
 		ctx: ctx, file: file, options: opts, files: map[*ast.File]*fileFacts{}, procedures: map[*host.Func]*Procedure{},
 		bodies: map[*source.File]*unabridged{}, definitions: map[externalName]*summary{}, contained: map[*host.Func]bool{},
 		bounds: map[*host.Decl][]*host.Expr{}, unseenSpecifiers: map[*host.Stmt]bool{}, tasking: map[*ast.Region]bool{},
 		racing: map[*host.Func]map[*ast.Region]bool{}, suspects: map[*ast.Region]bool{}, summaries: map[*host.Func]*summary{}, statics: map[staticName]*Variable{},
 	}
+	if file != nil && file.Host != nil {
+		a.lasting.arena = side.Of(file.Host).Arena
+	}
+	return a
 }
 
 func (a *Analysis) factsOf(f *ast.File) *fileFacts {
@@ -117,7 +124,9 @@ func (a *Analysis) Procedure(f *host.Func) *Procedure {
 	}
 	if a.procedures[f] == nil {
 		a.steps = 0
-		a.procedures[f] = a.walk(f, a.file, inFull).Procedure
+		w := a.walk(f, a.file, inFull, &a.lasting)
+		a.procedures[f] = w.Procedure
+		w.end()
 	}
 	return a.procedures[f]
 }

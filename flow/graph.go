@@ -61,9 +61,9 @@ func (b *Block) eventsAbout(v *Variable) []*Event {
 	return b.byVariable[v]
 }
 
-func link(from, to *Block) {
+func (m *memory) link(from, to *Block) {
 	if from != nil && !slices.Contains(from.Succs[max(len(from.Succs)-4, 0):], to) {
-		from.Succs, to.Preds = append(from.Succs, to), append(to.Preds, from)
+		from.Succs, to.Preds = m.blockLists.Append(m.arena, from.Succs, to), m.blockLists.Append(m.arena, to.Preds, from)
 	}
 }
 

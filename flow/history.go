@@ -292,7 +292,7 @@ func (h *history) check(read *Event, lacks []lack, unset, old Staleness) {
 
 // meets reports whether two accesses, at whatever times, have an element in common.
 func meets(a, b *Event) bool {
-	return (&pair{a: a, b: b, scope: 1<<31 - 1, divided: true}).meet() != never
+	return (&pair{a: a, b: b, runs: &runs{scope: 1<<31 - 1}, divided: true}).meet() != never
 }
 
 // itemOf returns the datum's list item in a construct, or nil. If there are several, the data is lost.

@@ -180,7 +180,7 @@ func (w *walker) callRoutine(call plannedCall) {
 		if l.Variable != nil && letter != 'r' {
 			w.writeUnknown(l, w.argumentSite(arg))
 			if !w.lang.IsFortran() { // it goes on through the elements after that one
-				w.escape(l.offset(w.fresh(0)), w.argumentSite(arg))
+				w.escape(w.offset(l, w.fresh(0)), w.argumentSite(arg))
 			}
 		}
 	}
@@ -200,7 +200,7 @@ func (w *walker) callRoutine(call plannedCall) {
 		if call.expr.X.Op == "->" {
 			l = w.pointee(call.Object)
 		}
-		if l = l.then(step{member: association}); l.Variable != nil {
+		if l = w.then(l, step{member: association}); l.Variable != nil {
 			w.emit(&Event{Kind: Write, Location: l, Op: Insert, Site: w.argumentSite(call.Object), value: w.fresh(0)})
 		}
 	default:
@@ -260,7 +260,7 @@ func (w *walker) libraryValue(e *host.Expr) poly {
 	case r.role == allocates:
 		return w.fresh(fromAllocation)
 	case call.Object != nil && len(e.Args) == 0: // such as size()
-		return apply(name, w.load(w.locate(call.Object).then(step{member: association})))
+		return apply(name, w.load(w.then(w.locate(call.Object), step{member: association})))
 	case name == "__builtin_expect" && len(e.Args) > 0:
 		return w.eval(e.Args[0])
 	case r.role != pure:

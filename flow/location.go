@@ -78,21 +78,22 @@ func (l Location) Members() (names []string) {
 	return names
 }
 
-func (l Location) then(s step) Location {
+// then returns the location one step further on.
+func (m *memory) then(l Location, s step) Location {
 	const longest = 16 // of a path, which a loop or a recursion could lengthen for ever
 	if l.Variable == nil || len(l.path) == longest {
 		return Location{}
 	}
-	return Location{l.Variable, append(append(make([]step, 0, len(l.path)+1), l.path...), s)}
+	return Location{l.Variable, append(append(m.paths.Take(m.arena, len(l.path)+1)[:0], l.path...), s)}
 }
 
 // at returns the first element of an array, or of what a pointer points to.
-func (l Location) at(indirect bool) Location {
-	return l.then(step{subscripts: []subscript{{}}, indirect: indirect})
+func (m *memory) at(l Location, indirect bool) Location {
+	return m.then(l, step{subscripts: m.subscripts.Take(m.arena, 1), indirect: indirect})
 }
 
 // offset returns the location that lies some elements further on. One that is no element can only be offset by 0.
-func (l Location) offset(by poly) Location {
+func (m *memory) offset(l Location, by poly) Location {
 	last := len(l.path) - 1
 	switch {
 	case by.equals(poly{}):
@@ -101,9 +102,9 @@ func (l Location) offset(by poly) Location {
 		return Location{}
 	}
 	moved := l.path[last]
-	moved.subscripts = slices.Clone(moved.subscripts)
+	moved.subscripts = m.subscripts.Clone(m.arena, moved.subscripts)
 	moved.subscripts[0].poly = moved.subscripts[0].plus(by)
-	return Location{l.Variable, l.path[:last]}.then(moved)
+	return m.then(Location{l.Variable, l.path[:last]}, moved)
 }
 
 // values yields the subscripts.

@@ -30,7 +30,8 @@ func (w *walker) loop(s *host.Stmt) {
 
 	f := w.push(frame{isLoop: true, divider: divider, first: lower.poly})
 	w.loops[s] = f
-	f.counter = &symbol{kind: counter, taint: fromCounter, divided: divider != nil, born: w.tick(), hash: w.nextHash()}
+	f.counter = w.newSymbol(counter, fromCounter, w.tick(), w.nextHash())
+	f.counter.divided = divider != nil
 	if divider != nil {
 		divider.loops = append(divider.loops, f)
 	}
@@ -41,7 +42,7 @@ func (w *walker) loop(s *host.Stmt) {
 	case variable != nil && head.Steps && head.Relation != "" && (divider != nil || !w.setsCounter(s, variable)):
 		w.count(f, variable, lower, head)
 	case s.Kind == host.RangeFor && len(s.Decls) == 1:
-		element := w.locate(s.ParseExpr(head.Upper)).at(false).offset(f.counter.poly())
+		element := w.offset(w.at(w.locate(s.ParseExpr(head.Upper)), false), f.counter.poly())
 		if f.first = w.eval(s.ParseExpr(head.Upper)); s.Decls[0].Has(host.Reference) {
 			w.aliases[w.variable(s.Decls[0])] = element
 		} else {
@@ -49,18 +50,18 @@ func (w *walker) loop(s *host.Stmt) {
 		}
 	}
 
-	top, leave := new(Block), &exit{stmt: s, after: new(Block), next: new(Block)}
+	top, leave := w.unlisted(), &exit{stmt: s, after: w.unlisted(), next: w.unlisted()}
 	w.join(top)
 	decide := func() {
 		if test := testOf(control); s.Kind == host.While || control.Is(host.ControlExpr) && test != nil {
 			w.test(s, test, len(f.bounds) > 0)
 		}
-		link(w.block, leave.after)
+		w.link(w.block, leave.after)
 	}
 	if !testsLast(s) {
 		decide()
 	}
-	w.join(new(Block))
+	w.join(w.unlisted())
 	w.exits = append(w.exits, leave)
 	w.list(s.Body)
 	w.exits = w.exits[:len(w.exits)-1]
@@ -73,7 +74,7 @@ func (w *walker) loop(s *host.Stmt) {
 	if testsLast(s) {
 		decide()
 	}
-	link(w.block, top)
+	w.link(w.block, top)
 	w.block = nil
 	w.join(leave.after)
 	w.popTo(outer)
@@ -161,7 +162,7 @@ func (w *walker) count(f *frame, variable *Variable, lower value, head host.Loop
 	}
 	moved, upper := step.times(f.counter.poly()), w.eval(s.ParseExpr(head.Upper))
 	if variable.counts = true; lower.target.Variable != nil { // a pointer
-		lower.target = lower.target.offset(moved)
+		lower.target = w.offset(lower.target, moved)
 	}
 	w.set(variable, value{lower.plus(moved), lower.target})
 	distance, isDown := upper.minus(lower.poly), head.Relation[0] == '>'

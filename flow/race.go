@@ -55,7 +55,7 @@ func (p *Procedure) Races(c *Construct) []Race {
 	}
 	for _, among := range [...]level{teams, threads, tasks, lanes} {
 		if p.runsAtOnce(c, among) {
-			t := team{Procedure: p, Construct: c, level: among, meetings: map[[3]uint64]bool{}}
+			t := team{Procedure: p, Construct: c, level: among}
 			races = t.appendRaces(races)
 		}
 	}
@@ -94,8 +94,8 @@ type team struct {
 	*Procedure
 	*Construct
 	level    level
-	meetings map[[3]uint64]bool // see mayMeet
-	barriers []*Event           // in order; also what may be one
+	runs     *runs    // of any two of the workers
+	barriers []*Event // in order; also what may be one
 }
 
 func (t *team) appendRaces(races []Race) []Race {
@@ -108,7 +108,14 @@ func (t *team) appendRaces(races []Race) []Race {
 			t.barriers = append(t.barriers, e)
 		}
 	}
+	if len(written) == 0 {
+		return races
+	}
 	t.dropIdleFlushes()
+	t.runs = &runs{start: t.frame.start, end: t.frame.end, scope: t.frame.start, differences: map[[2]*symbol]constraint{}, answers: map[question]meeting{}}
+	if t.level == threads && t.thread == nil {
+		t.runs.alsoRenews = callersThread
+	}
 	known := map[*Event]bool{}
 	for _, r := range races {
 		known[r.Write] = true
@@ -281,16 +288,15 @@ func (t *team) test(a, b *Event) (Race, meeting) {
 		return r, never
 	}
 	first, second := t.part(a), t.part(b)
-	p := &pair{a: a, b: b, start: t.frame.start, end: t.frame.end, scope: t.frame.start, divided: first != nil && second != nil}
-	var given []constraint
+	p := &pair{runs: t.runs, a: a, b: b, divided: first != nil && second != nil}
+	given := make([]constraint, 0, 4)
 	switch {
 	case t.level == teams:
-		given = []constraint{p.differ(t.team, t.team)}
+		given = append(given, p.differ(t.team, t.team))
 	case t.level == threads && t.thread == nil:
-		p.alsoRenews = callersThread
-		given = []constraint{p.differ(callersThread, callersThread)}
+		given = append(given, p.differ(callersThread, callersThread))
 	case t.level == threads:
-		given = []constraint{p.differ(t.thread, t.thread)}
+		given = append(given, p.differ(t.thread, t.thread))
 	}
 	r.SamePlace = t.isSamePlace(a, first)
 	inStep, together := t.samePhase(p, first != nil && first == second)
@@ -339,9 +345,9 @@ func (t *team) acrossIterations(p *pair, loop *Construct, given []constraint) (b
 		return surely
 	}
 	for _, f := range loop.loops {
-		if f.holds(p.a.at) && f.holds(p.b.at) && t.mayMeet(p, f) {
+		if f.holds(p.a.at) && f.holds(p.b.at) && p.mayMeet(f) {
 			if apart, ok := t.unordered(p, loop, f); ok {
-				best = max(best, p.meet(append(slices.Clip(given), apart)...))
+				best = max(best, p.meet(append(given, apart)...))
 			}
 		}
 	}
@@ -402,20 +408,6 @@ func (t *team) unordered(p *pair, loop *Construct, f *frame) (apart constraint, 
 		return constraint{poly: number(-1).minus(apart.poly)}, true
 	}
 	return constraint{poly: apart.minus(number(1))}, true
-}
-
-// mayMeet reports whether the subscripts of two accesses can be equal in different iterations of a loop, whatever tests
-// stand around them. Most cannot, and many accesses have the same subscripts.
-func (t *team) mayMeet(p *pair, loop *frame) bool {
-	key := [3]uint64{p.a.subscriptsHash(), p.b.subscriptsHash(), loop.counter.hash}
-	result, known := t.meetings[key]
-	if !known {
-		bare := *p
-		bare.a, bare.b = &Event{Location: p.a.Location}, &Event{Location: p.b.Location}
-		result = bare.meet(bare.differ(loop.counter, loop.counter)) != never
-		t.meetings[key] = result
-	}
-	return result
 }
 
 // acrossLanes tests for a dependence that SIMD execution breaks: one from an access to another that stands before it

@@ -18,9 +18,9 @@ type state struct {
 	contents map[part]version
 	undo     []assignment // the values that were replaced, oldest first
 
-	// decls and shapes keep what the present statement's expressions stand for, since look-ups are slow.
-	decls  map[*host.Expr]*host.Decl
-	shapes map[*host.Expr]host.Shape
+	labels      map[string]*Block
+	callResults map[*host.Expr]poly
+	changed     map[*host.Stmt][]change
 
 	scoped   map[*host.Scope]bool // the scopes with an object that holds a lock
 	targets  map[string]bool      // the labels that a goto names; nil until one is met
@@ -29,12 +29,37 @@ type state struct {
 	tried    bool                 // the last test has tried to take a lock
 }
 
-func newState() state {
-	return state{
-		names: map[*host.Decl]*Variable{}, aliases: map[*Variable]Location{}, values: map[*Variable]value{},
-		decls: map[*host.Expr]*host.Decl{}, shapes: map[*host.Expr]host.Shape{},
-		contents: map[part]version{}, scoped: map[*host.Scope]bool{}, unlocks: map[*host.Stmt]bool{},
+func (a *Analysis) newState() state {
+	if last := len(a.spareStates) - 1; last >= 0 {
+		s := a.spareStates[last]
+		a.spareStates = a.spareStates[:last]
+		return s
 	}
+	return state{
+		names: map[*host.Decl]*Variable{}, aliases: map[*Variable]Location{}, values: map[*Variable]value{}, contents: map[part]version{},
+		labels: map[string]*Block{}, callResults: map[*host.Expr]poly{}, changed: map[*host.Stmt][]change{},
+		scoped: map[*host.Scope]bool{}, unlocks: map[*host.Stmt]bool{},
+	}
+}
+
+// end leaves the room of the walk's state to the next walk.
+func (w *walker) end() {
+	w.spareStates = append(w.spareStates, state{
+		names: emptied(w.names), aliases: emptied(w.aliases), values: emptied(w.values), contents: emptied(w.contents), undo: w.undo[:0],
+		labels: emptied(w.labels), callResults: emptied(w.callResults), changed: emptied(w.changed),
+		scoped: emptied(w.scoped), unlocks: emptied(w.unlocks),
+	})
+	w.state = state{}
+}
+
+// emptied returns an empty map. A large one is not used again, since each small walk would pay for its size.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const most = 400
+	if len(m) > most {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }
 
 // value is what a scalar holds: a number or, for a C pointer, also the location that it points to.
@@ -79,24 +104,6 @@ func staticNameOf(d *host.Decl) staticName {
 	return staticName{path.Base(file.Name()), d.Span.Start, d.Name}
 }
 
-func (w *walker) declOf(e *host.Expr) *host.Decl {
-	d, known := w.decls[e]
-	if !known {
-		d = w.stmt.DeclOf(e)
-		w.decls[e] = d
-	}
-	return d
-}
-
-func (w *walker) shapeOf(e *host.Expr) host.Shape {
-	shape, known := w.shapes[e]
-	if !known {
-		shape = w.stmt.ShapeOf(e)
-		w.shapes[e] = shape
-	}
-	return shape
-}
-
 // variable returns the storage that a declaration stands for at the place.
 func (w *walker) variable(d *host.Decl) *Variable {
 	if v := w.names[d]; v != nil {
@@ -109,14 +116,16 @@ func (w *walker) variable(d *host.Decl) *Variable {
 			}
 		}
 	}
-	v := &Variable{Name: d.Name, Decl: d, Unsure: d.Has(host.Equivalence|host.Cray) || d.Kind == host.Imported}
+	unsure := d.Has(host.Equivalence|host.Cray) || d.Kind == host.Imported
 	if !d.Has(host.Static) || !d.IsVariable() {
-		v.hash, w.names[d] = w.nextHash(), v
+		v := w.newVariable(Variable{Name: d.Name, Decl: d, Unsure: unsure, hash: w.nextHash()})
+		w.names[d] = v
 		return v
 	}
 	name := staticNameOf(d)
-	if known := w.statics[name]; known != nil {
-		v = known
+	v := w.statics[name]
+	if v == nil {
+		v = w.lasting.newVariable(Variable{Name: d.Name, Decl: d, Unsure: unsure})
 	}
 	threadprivate, _ := w.facts.sharing.Declared(d, sharing.Threadprivate, nil)
 	groupprivate, _ := w.facts.sharing.Declared(d, sharing.Groupprivate, nil)
@@ -157,18 +166,18 @@ func (w *walker) original(d *host.Decl) *Variable {
 // declare gives a variable of a block its storage.
 func (w *walker) declare(d *host.Decl) {
 	if !d.Has(host.Static) && (d.IsVariable() || d.Kind == host.Associate) && d.Kind != host.Parameter {
-		w.names[d] = &Variable{Name: d.Name, Decl: d, born: w.tick(), hash: w.nextHash()}
+		w.names[d] = w.newVariable(Variable{Name: d.Name, Decl: d, born: w.tick(), hash: w.nextHash()})
 	}
 }
 
 // fresh returns a value of which nothing is known.
 func (w *walker) fresh(t taint) poly {
-	return (&symbol{born: w.tick(), taint: t, hash: w.nextHash()}).poly()
+	return w.newSymbol(opaque, t, w.tick(), w.nextHash()).poly()
 }
 
 // unknownMemory returns the start of memory that a pointer has just been given.
 func (w *walker) unknownMemory(pointer *Variable, born time) Location {
-	return Location{Variable: &Variable{Name: pointer.Name, Decl: pointer.Decl, born: born, hash: w.nextHash(), heap: true}}.at(false)
+	return w.at(Location{Variable: w.newVariable(Variable{Name: pointer.Name, Decl: pointer.Decl, born: born, hash: w.nextHash(), heap: true})}, false)
 }
 
 func (w *walker) set(v *Variable, to value) {
@@ -214,7 +223,8 @@ func (w *walker) load(l Location) poly {
 	if known, ok := w.values[v]; ok && l.IsWhole() {
 		return known.poly
 	}
-	s := &symbol{kind: load, place: l, born: v.born, hash: l.hash()}
+	s := w.newSymbol(load, 0, v.born, l.hash())
+	s.place = l
 	for index := range l.values {
 		born, tainted := index.origin()
 		s.born, s.taint = max(s.born, born), s.taint|tainted&^fromCounter
@@ -270,7 +280,7 @@ func (w *walker) rollBack(mark int) (changed outcome) {
 	w.visits++
 	for _, a := range slices.Backward(w.undo[mark:]) {
 		if a.variable.visit != w.visits {
-			a.variable.visit, changed = w.visits, append(changed, assignment{a.variable, w.values[a.variable], true})
+			a.variable.visit, changed = w.visits, w.changes.Append(w.arena, changed, assignment{a.variable, w.values[a.variable], true})
 		}
 		if w.values[a.variable] = a.value; !a.known {
 			delete(w.values, a.variable)
@@ -284,7 +294,7 @@ func (w *walker) rollBack(mark int) (changed outcome) {
 // that chose the path, which may be nil.
 func (w *walker) merge(outcomes []outcome, test *poly) {
 	w.visits++
-	var all []*assignment // those to one variable together, and the variables in the order in which they are met
+	all := make([]*assignment, 0, 32) // those to one variable together, and the variables in the order in which they are met
 	for _, changed := range outcomes {
 		for i, a := range changed {
 			if a.variable.visit != w.visits {
@@ -294,7 +304,7 @@ func (w *walker) merge(outcomes []outcome, test *poly) {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *assignment) int { return a.variable.rank - b.variable.rank })
-	var values []value
+	values := make([]value, 0, 4)
 	for len(all) > 0 {
 		v := all[0].variable
 		for values = values[:0]; len(all) > 0 && all[0].variable == v; all = all[1:] {
@@ -310,7 +320,7 @@ func (w *walker) merge(outcomes []outcome, test *poly) {
 			w.set(v, values[0])
 			continue
 		}
-		merged := &symbol{hash: w.nextHash()}
+		merged := w.newSymbol(opaque, 0, 0, w.nextHash())
 		if test != nil {
 			values = append(values, value{poly: *test})
 		}

@@ -45,7 +45,9 @@ func (a *Analysis) summaryOf(f *host.Func, file *ast.File) *summary {
 	for round, before := 0, -1; round < maxRounds && s.effects() > before; round++ {
 		before = s.effects()
 		s.partial = false
-		if s.take(a.walk(f, file, asCallee)); !s.recursive {
+		w := a.walk(f, file, asCallee, &a.lasting)
+		s.take(w)
+		if w.end(); !s.recursive {
 			break
 		}
 	}
@@ -73,7 +75,8 @@ func (s *summary) effects() int {
 func (s *summary) take(w *walker) {
 	s.params, s.bounds, s.events, s.partial = map[*Variable]int{}, map[*Variable][]poly{}, nil, w.Incomplete
 	w.stmt = s.fn.Stmt
-	w.values, w.contents = map[*Variable]value{}, map[part]version{} // bounds are those at the entry
+	clear(w.values) // bounds are those at the entry
+	clear(w.contents)
 	for i, d := range s.fn.Params {
 		if v := w.names[d]; v != nil {
 			s.params[v] = i
@@ -187,18 +190,21 @@ func (w *walker) replay(call plannedCall, s *summary) {
 	// All values are those from before the call, so nothing is stored until each event has been translated.
 	site := call.site()
 	site.File, site.Stmt = w.File, w.stmt
+	calls := []Site{site}
 	var events []*Event
 	for _, e := range s.events {
 		if w.isSpent() {
 			return
 		}
-		made := *e
+		made := placed(&w.eventSlab, w.arena, e)
 		made.calleeTests = e.IsConditional(nil)
 		if made.Location = in.location(e.Location); e.IsAccess() && made.Variable == nil {
 			continue
 		}
 		const longest = 16 // of the calls that are kept; the last ones are left out
-		made.Calls = append([]Site{site}, e.Calls[:min(len(e.Calls), longest)]...)
+		if made.Calls = calls; len(e.Calls) > 0 {
+			made.Calls = slices.Concat(calls, e.Calls[:min(len(e.Calls), longest)])
+		}
 		made.value, made.frame, made.locks = in.value(e.value), in.frameOf(e.frame), e.locks.onto(w.locks)
 		if made.must = e.must && e.frame == nil; e.Kind == Write && s.rewritten[e.hash()] {
 			made.value = w.fresh(in.taint)
@@ -206,7 +212,7 @@ func (w *walker) replay(call plannedCall, s *summary) {
 		if e.Construct != nil {
 			made.Construct = in.frameOf(e.Construct.frame).construct
 		}
-		events = append(events, &made)
+		events = w.eventLists.Append(w.arena, events, made)
 	}
 	w.callResults[call.expr] = in.value(s.result)
 	for _, e := range events {
@@ -219,7 +225,7 @@ func (w *walker) replay(call plannedCall, s *summary) {
 		default:
 		}
 		w.open(e.frame)
-		w.emit(e)
+		w.add(e)
 		for f := e.frame; f != w.frame; f = f.outer {
 			f.end = w.now
 		}
@@ -290,7 +296,9 @@ func (in *instance) symbol(s *symbol) poly {
 	case s.kind == opaque:
 		made = in.fresh(s.taint | in.taint)
 	default:
-		made = (&symbol{kind: s.kind, taint: s.taint, divided: s.divided, born: in.tick(), hash: in.nextHash(), operands: in.each(s.operands)}).poly()
+		own := in.newSymbol(s.kind, s.taint, in.tick(), in.nextHash())
+		own.divided, own.operands = s.divided, in.each(s.operands)
+		made = own.poly()
 	}
 	in.symbols[s] = made
 	return made
@@ -321,9 +329,9 @@ func (in *instance) location(l Location) Location {
 	if v == nil || !in.summary.isVisible(l) {
 		return Location{}
 	}
-	path := slices.Clone(l.path)
+	path := in.paths.Clone(in.arena, l.path)
 	for i, s := range path {
-		path[i].subscripts = slices.Clone(s.subscripts)
+		path[i].subscripts = in.subscripts.Clone(in.arena, s.subscripts)
 		for k, index := range s.subscripts {
 			path[i].subscripts[k] = subscript{in.value(index.poly), in.own(index.section)}
 		}
@@ -336,9 +344,9 @@ func (in *instance) location(l Location) Location {
 	case v.Static:
 		base.Variable = v
 	case v.Decl.Kind == host.Member && in.call.Object != nil && in.call.expr.X.Op == "->":
-		base = in.pointee(in.call.Object).then(step{member: v.Name})
+		base = in.then(in.pointee(in.call.Object), step{member: v.Name})
 	case v.Decl.Kind == host.Member && in.call.Object != nil:
-		base = in.locate(in.call.Object).then(step{member: v.Name})
+		base = in.then(in.locate(in.call.Object), step{member: v.Name})
 	case v.Decl.Kind == host.Member:
 		if d := in.stmt.Scope.Lookup(v.Name, in.stmt.Span.Start); d != nil && d.Kind == host.Member {
 			base.Variable = in.original(d)
@@ -347,7 +355,7 @@ func (in *instance) location(l Location) Location {
 		base.Variable = in.original(v.Decl)
 	}
 	for _, s := range path {
-		base = base.then(s)
+		base = in.then(base, s)
 	}
 	return base
 }
@@ -357,7 +365,7 @@ func (in *instance) argument(param *Variable, arg *host.Expr, path []step) (Loca
 	isSubscripted := len(path) > 0 && path[0].member == ""
 	if !in.lang.IsFortran() {
 		if isSubscripted && path[0].indirect {
-			l := in.pointee(arg).offset(path[0].subscripts[0].poly)
+			l := in.offset(in.pointee(arg), path[0].subscripts[0].poly)
 			if section := path[0].subscripts[0].section; section != nil && l.Variable != nil {
 				l.path[len(l.path)-1].subscripts[0].section = section
 			}
@@ -383,11 +391,11 @@ func (in *instance) argument(param *Variable, arg *host.Expr, path []step) (Loca
 	}
 	switch {
 	case isElement && len(subscripts) == 1: // the dummy array is the sequence that starts there
-		return base.offset(subscripts[0].minus(lower[0])), path[1:]
+		return in.offset(base, subscripts[0].minus(lower[0])), path[1:]
 	case isElement:
 		return Location{}, nil
 	case last >= 0 && base.path[last].member == "":
-		return within(base, subscripts, func(i int) poly { return lower[i] }), path[1:]
+		return in.within(base, subscripts, func(i int) poly { return lower[i] }), path[1:]
 	case shape.Rank != len(subscripts):
 		return Location{}, nil
 	}
@@ -409,7 +417,9 @@ func (in *instance) frameOf(f *frame) *frame {
 	if made := in.frames[f]; made != nil {
 		return made
 	}
-	made := &frame{outer: in.frameOf(f.outer), isLoop: f.isLoop, repeats: f.repeats, counter: in.own(f.counter), guards: in.constraintsOf(f.guards), bounds: in.constraintsOf(f.bounds)}
+	made := placed(&in.frameSlab, in.arena, &frame{
+		outer: in.frameOf(f.outer), isLoop: f.isLoop, repeats: f.repeats, counter: in.own(f.counter), guards: in.constraintsOf(f.guards), bounds: in.constraintsOf(f.bounds),
+	})
 	in.frames[f] = made
 	if f.divider != nil {
 		made.divider = in.frameOf(f.divider.frame).construct
@@ -424,7 +434,7 @@ func (in *instance) frameOf(f *frame) *frame {
 		}
 		c.Copies, c.addresses = nil, nil
 		for _, v := range f.construct.addresses {
-			c.addresses = append(c.addresses, in.location(Location{Variable: v}).Variable, in.location(Location{Variable: v}.at(true)).Variable)
+			c.addresses = append(c.addresses, in.location(Location{Variable: v}).Variable, in.location(in.at(Location{Variable: v}, true)).Variable)
 		}
 		made.construct = &c
 	}

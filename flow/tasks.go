@@ -135,7 +135,7 @@ func (p *Procedure) taskRaces(task *Construct) (races []Race) {
 		end = e.at + 1
 		if other := taskAround(e, task); !slices.Contains(t.successors, other) && isOnSameSide(e, task) && (other == nil || !other.unsure) {
 			try(e, func(a *Event) meeting {
-				return (&pair{a: a, b: e, scope: task.frame.start, divided: true}).meet()
+				return (&pair{a: a, b: e, runs: &runs{scope: task.frame.start}, divided: true}).meet()
 			})
 		}
 	}
@@ -189,7 +189,7 @@ func (p *Procedure) nextIteration(task *Construct, loop *frame, try func(*Event,
 		}
 		if e.IsAccess() && e.Variable.born < loop.start && isOnSameSide(e, task) {
 			try(e, func(a *Event) meeting {
-				later := &pair{a: a, b: e, start: loop.start, end: loop.end, scope: loop.start, divided: true}
+				later := &pair{a: a, b: e, runs: &runs{start: loop.start, end: loop.end, scope: loop.start}, divided: true}
 				return later.meet(constraint{poly: number(-1).minus(later.differ(loop.counter, loop.counter).poly)})
 			})
 		}

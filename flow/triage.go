@@ -7,6 +7,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/sharing"
 	"github.com/ompfront/ompfront/source"
@@ -62,7 +63,11 @@ func (a *Analysis) MayRace(r *ast.Region) bool {
 // racingInSketch returns the regions that have a race or a divergence in the sketch of a function.
 func (a *Analysis) racingInSketch(f *host.Func) map[*ast.Region]bool {
 	a.steps = 0
-	sketch, racing := a.walk(f, a.file, asSketch).Procedure, map[*ast.Region]bool{}
+	brief := &memory{arena: new(arena.Arena)}
+	defer brief.arena.Release()
+	w := a.walk(f, a.file, asSketch, brief)
+	sketch, racing := w.Procedure, map[*ast.Region]bool{}
+	w.end()
 	for _, c := range sketch.Constructs {
 		if len(c.Calls) == 0 && !c.isTask() && a.isSuspect(c.Region) && (len(sketch.Races(c)) > 0 || len(divergencesIn(sketch.EventsIn(c))) > 0) {
 			racing[c.Region] = true

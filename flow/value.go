@@ -135,20 +135,51 @@ func (p poly) origin() (born time, all taint) {
 
 // plusTimes returns p + factor*q.
 func (p poly) plusTimes(factor int64, q poly) poly {
-	sum := poly{p.constant + factor*q.constant, p.terms}
+	total := poly{p.constant + factor*q.constant, p.terms}
 	switch {
 	case len(q.terms) == 0 || factor == 0:
 	case len(p.terms) == 0 && factor == 1:
-		sum.terms = q.terms
+		total.terms = q.terms
 	default:
-		var buffer [2 * maxTerms]term
-		sum.terms = append([]term(nil), appendSum(buffer[:0], p.terms, factor, q.terms)...)
+		total.terms = appendSum(make([]term, 0, len(p.terms)+len(q.terms)), p.terms, factor, q.terms)
 	}
-	isLarge := func(n int64) bool { return max(n, -n) > maxCoefficient }
-	if len(sum.terms) > maxTerms || isLarge(sum.constant) || slices.ContainsFunc(sum.terms, func(t term) bool { return isLarge(t.coefficient) }) {
+	if total.isTooLarge() {
 		return apply("+", p, number(factor), q)
 	}
-	return sum
+	return total
+}
+
+func (p poly) isTooLarge() bool {
+	isLarge := func(n int64) bool { return max(n, -n) > maxCoefficient }
+	return len(p.terms) > maxTerms || isLarge(p.constant) || slices.ContainsFunc(p.terms, func(t term) bool { return isLarge(t.coefficient) })
+}
+
+// sum adds polynomials up as [poly.plusTimes] does, but makes none for the steps on the way.
+type sum struct {
+	constant int64
+	length   int
+	buffer   [maxTerms]term
+}
+
+func (s *sum) terms() []term { return s.buffer[:s.length] }
+
+func (s *sum) add(factor int64, q poly) {
+	total := poly{s.constant + factor*q.constant, s.terms()}
+	var merged [2 * maxTerms]term
+	if factor != 0 {
+		total.terms = appendSum(merged[:0], s.terms(), factor, q.terms)
+	}
+	if total.isTooLarge() {
+		total = apply("+", s.poly(), number(factor), poly{q.constant, slices.Clone(q.terms)})
+	}
+	s.constant, s.length = total.constant, copy(s.buffer[:], total.terms)
+}
+
+func (s *sum) poly() poly {
+	if s.length == 1 && s.buffer[0].coefficient == 1 && s.buffer[0].monomial[1] == nil {
+		return poly{s.constant, s.buffer[0].monomial[0].poly().terms}
+	}
+	return poly{s.constant, append([]term(nil), s.terms()...)}
 }
 
 // appendSum merges the terms of a and those of factor*b.
@@ -175,7 +206,9 @@ func (p poly) plus(q poly) poly  { return p.plusTimes(1, q) }
 func (p poly) minus(q poly) poly { return p.plusTimes(-1, q) }
 
 func (p poly) times(q poly) poly {
-	product := poly{}.plusTimes(p.constant, q).plusTimes(q.constant, poly{terms: p.terms})
+	var product sum
+	product.add(p.constant, q)
+	product.add(q.constant, poly{terms: p.terms})
 	for _, a := range p.terms {
 		for _, b := range q.terms {
 			var m monomial
@@ -186,25 +219,42 @@ func (p poly) times(q poly) poly {
 			}
 			slices.SortFunc(factors, func(a, b *symbol) int { return cmp.Compare(a.hash, b.hash) })
 			copy(m[:], factors)
-			product = product.plusTimes(a.coefficient, poly{terms: []term{{b.coefficient, m}}})
+			product.add(a.coefficient, poly{terms: []term{{b.coefficient, m}}})
 		}
 	}
-	return product
+	return product.poly()
 }
 
 // substitute returns the polynomial with another value for each symbol.
 func (p poly) substitute(value func(*symbol) poly) poly {
-	result := number(p.constant)
-	for _, t := range p.terms {
-		product := value(t.monomial[0])
-		for _, s := range t.monomial[1:] {
-			if s != nil {
-				product = product.times(value(s))
-			}
+	var total sum
+	total.constant = p.constant
+	for i, t := range p.terms {
+		var factors [len(t.monomial)]poly
+		count, changes := 0, false
+		for ; count < len(factors) && t.monomial[count] != nil; count++ {
+			factors[count] = value(t.monomial[count])
+			changes = changes || !factors[count].is(t.monomial[count])
 		}
-		result = result.plusTimes(t.coefficient, product)
+		if !changes {
+			total.add(1, poly{terms: p.terms[i : i+1]})
+			continue
+		}
+		product := factors[0]
+		for _, factor := range factors[1:count] {
+			product = product.times(factor)
+		}
+		total.add(t.coefficient, product)
 	}
-	return result
+	if total.constant == p.constant && slices.Equal(total.terms(), p.terms) {
+		return p
+	}
+	return total.poly()
+}
+
+// is reports whether the polynomial is just a symbol.
+func (p poly) is(s *symbol) bool {
+	return p.constant == 0 && len(p.terms) == 1 && p.terms[0] == term{1, monomial{s}}
 }
 
 // derived makes a symbol that is a function of its operands.

@@ -16,6 +16,7 @@ type walker struct {
 	*Analysis
 	*Procedure
 	state
+	*memory
 	facts     *fileFacts
 	lang      source.Lang
 	purpose   purpose
@@ -30,15 +31,12 @@ type walker struct {
 	locks  *lock
 	unsure int // how many unseen macros may have made a construct around the place
 
-	exits       []*exit // the loops and other statements around the place that a jump can leave
-	labels      map[string]*Block
-	returns     *exit
-	jumps       []jump
-	dividing    *Construct // the construct that divides the next loop
-	toDivide    int        // how many more loops it divides
-	results     []poly     // that its return statements give
-	callResults map[*host.Expr]poly
-	changed     map[*host.Stmt][]change
+	exits    []*exit // the loops and other statements around the place that a jump can leave
+	returns  *exit
+	jumps    []jump
+	dividing *Construct // the construct that divides the next loop
+	toDivide int        // how many more loops it divides
+	results  []poly     // that its return statements give
 }
 
 // exit is where break and continue lead for one statement.
@@ -63,14 +61,12 @@ const (
 	asSketch         // see [Analysis.MayRace]
 )
 
-func (a *Analysis) walk(f *host.Func, file *ast.File, why purpose) *walker {
+// walk follows a procedure. Call [walker.end] when only its Procedure is still needed.
+func (a *Analysis) walk(f *host.Func, file *ast.File, why purpose, in *memory) *walker {
 	w := &walker{
 		Analysis: a, Procedure: &Procedure{Func: f, File: file, log: &a.cuts, loops: map[*host.Stmt]*frame{}}, facts: a.factsOf(file), lang: file.Source.Lang(),
-		now: 1, labels: map[string]*Block{}, changed: map[*host.Stmt][]change{}, state: newState(),
-		callResults: map[*host.Expr]poly{}, purpose: why,
+		now: 1, state: a.newState(), memory: in, purpose: why,
 	}
-	w.undo, a.spareUndo = a.spareUndo, nil
-	defer func() { w.undo, a.spareUndo = nil, w.undo[:0] }()
 	body := file.Host.Stmts
 	if f != nil {
 		body, w.cond = f.Stmt.Body, f.Stmt.Cond
@@ -79,7 +75,7 @@ func (a *Analysis) walk(f *host.Func, file *ast.File, why purpose) *walker {
 		w.sketched = a.sketched(f)
 	}
 	w.block = w.newBlock()
-	w.returns = &exit{after: new(Block)}
+	w.returns = &exit{after: w.unlisted()}
 	w.list(body)
 	w.join(w.returns.after)
 	if result := resultOf(f); result != nil {
@@ -117,19 +113,22 @@ func (w *walker) isSpent() bool {
 }
 
 func (w *walker) newBlock() *Block {
-	b := new(Block)
+	b := w.unlisted()
 	w.Blocks = append(w.Blocks, b)
 	return b
 }
 
 // join goes on in a block that other paths may lead to.
 func (w *walker) join(b *Block) {
-	link(w.block, b)
+	w.link(w.block, b)
 	w.Blocks, w.block = append(w.Blocks, b), b
 }
 
-// emit completes an event at the present place, and adds it.
-func (w *walker) emit(e *Event) *Event {
+// emit is [walker.add] for a copy of an event.
+func (w *walker) emit(e *Event) *Event { return w.add(placed(&w.eventSlab, w.arena, e)) }
+
+// add completes an event at the present place, and adds it.
+func (w *walker) add(e *Event) *Event {
 	if w.block == nil { // no path leads here, unless through a jump that is not seen
 		w.block = w.newBlock()
 	}
@@ -140,13 +139,15 @@ func (w *walker) emit(e *Event) *Event {
 		e.Unsure, e.locks = true, &lock{name: anyLock, next: e.locks}
 	}
 	e.at, e.Block, e.cond = w.tick(), w.block, w.cond
-	w.Events, w.block.Events = append(w.Events, e), append(w.block.Events, e)
+	if w.Events = w.eventLists.Append(w.arena, w.Events, e); w.purpose == inFull { // nobody sees the graph of another
+		w.block.Events = w.eventLists.Append(w.arena, w.block.Events, e)
+	}
 	return e
 }
 
 func (w *walker) push(f frame) *frame {
 	f.outer, f.start, f.end = w.frame, w.tick(), 1<<31-1
-	w.frame = &f
+	w.frame = placed(&w.frameSlab, w.arena, &f)
 	return w.frame
 }
 
@@ -220,7 +221,7 @@ func (w *walker) guardRest(s *host.Stmt, jumps int) {
 	if len(left) == 0 || w.block == nil || s.Kind == host.If && endsInJump(s.Body[0]) && len(s.Body) == 1 {
 		return // the last was guarded exactly, by [walker.branches]
 	}
-	test := &symbol{hash: w.nextHash()}
+	test := w.newSymbol(opaque, 0, 0, w.nextHash())
 	for _, j := range left {
 		test.born, test.taint = max(test.born, j.born), test.taint|j.taint
 	}
@@ -264,7 +265,7 @@ func (w *walker) statement(s *host.Stmt, rest host.Stmts) {
 
 // blockOf walks a block, or a Fortran construct such as associate or where.
 func (w *walker) blockOf(s *host.Stmt) {
-	outer, locks, leave := w.frame, w.locks, &exit{stmt: s, after: new(Block)}
+	outer, locks, leave := w.frame, w.locks, &exit{stmt: s, after: w.unlisted()}
 	switch s.Keyword() {
 	case "forall":
 		w.concurrent(s)
@@ -327,13 +328,13 @@ func (w *walker) nestedCode(s *host.Stmt) {
 
 // alternatives walks paths of which one runs, and joins their values. test is what chooses among them, or nil.
 func (w *walker) alternatives(test *poly, paths ...func()) {
-	start, outer, locks, after := w.block, w.frame, w.locks, new(Block)
+	start, outer, locks, after := w.block, w.frame, w.locks, w.unlisted()
 	var outcomes []outcome
 	held := locks
 	for _, path := range paths {
 		mark := w.mark()
 		w.block, w.locks = w.newBlock(), locks
-		link(start, w.block)
+		w.link(start, w.block)
 		path()
 		w.popTo(outer)
 		if changes := w.rollBack(mark); w.block != nil {
@@ -341,7 +342,7 @@ func (w *walker) alternatives(test *poly, paths ...func()) {
 				held = w.locks // a lock that may be held counts as held
 			}
 		}
-		link(w.block, after)
+		w.link(w.block, after)
 	}
 	if w.block, w.locks = nil, held; len(outcomes) > 0 {
 		w.join(after)
@@ -402,7 +403,7 @@ func testOf(head *host.Expr) *host.Expr {
 func (w *walker) cases(s *host.Stmt) {
 	w.head(s, nil)
 	selector := apply("switch", w.eval(testOf(s.Expr())))
-	leave := &exit{stmt: s, after: new(Block), next: w.block}
+	leave := &exit{stmt: s, after: w.unlisted(), next: w.block}
 	w.exits = append(w.exits, leave)
 	var paths []func()
 	for i, body := range casesOf(s) {
@@ -417,7 +418,7 @@ func (w *walker) cases(s *host.Stmt) {
 	w.alternatives(&selector, append(paths, func() {})...)
 	if w.exits = w.exits[:len(w.exits)-1]; len(leave.after.Preds) > 0 {
 		w.Blocks = append(w.Blocks, leave.after)
-		link(leave.after, w.block)
+		w.link(leave.after, w.block)
 	}
 }
 
@@ -472,7 +473,7 @@ func (w *walker) isJumpTarget(name string) bool {
 
 func (w *walker) labelBlock(name string) *Block {
 	if w.labels[name] == nil {
-		w.labels[name] = new(Block)
+		w.labels[name] = w.unlisted()
 	}
 	return w.labels[name]
 }
@@ -494,22 +495,22 @@ func (w *walker) jump(s *host.Stmt) {
 		for _, e := range slices.Backward(w.exits) {
 			if leaves(s, e.stmt) {
 				if j.target = e.stmt; s.Kind == host.Break {
-					link(w.block, e.after)
+					w.link(w.block, e.after)
 				} else {
-					link(w.block, e.next)
+					w.link(w.block, e.next)
 				}
 				break
 			}
 		}
 	case host.Goto:
 		for _, label := range s.Targets() {
-			link(w.block, w.labelBlock(label.Text))
+			w.link(w.block, w.labelBlock(label.Text))
 		}
 		if w.jumps = append(w.jumps, j); s.Lang().IsFortran() && len(s.Targets()) > 1 {
 			return // a computed go to may also go on
 		}
 	case host.Return:
-		if link(w.block, w.returns.after); !w.lang.IsFortran() {
+		if w.link(w.block, w.returns.after); !w.lang.IsFortran() {
 			result := w.eval(s.Expr())
 			if result.isConstant() && j.taint&fromThread != 0 && w.lastTestIsLinear() { // as in "if (id == 0) return true"
 				result = w.fresh(fromThread)

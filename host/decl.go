@@ -136,7 +136,7 @@ func (d *Decl) Bounds() (bounds []*Expr) {
 	if d.BoundsSpan.IsZero() {
 		return nil
 	}
-	p := d.stmtAt(d.BoundsSpan).parser(d.tokensIn(d.BoundsSpan))
+	p := d.stmtAt(d.BoundsSpan).parser(d.tokensIn(d.BoundsSpan), new(workspace))
 	if p.lang.IsFortran() {
 		return p.bracketed(p.fortranArgument)
 	}

@@ -53,7 +53,7 @@ func (p *exprParser) declarationOrExpression() *Expr {
 	if p.atEnd() {
 		return nil
 	}
-	start, mark, declares := p.next, len(p.pending), false
+	start, mark, declares := p.next, len(p.pendingExprs), false
 	for ; len(p.declared) > 0; p.declared = p.declared[1:] {
 		d, name := p.declared[0], p.next
 		for name < len(p.tokens) && p.tokens[name].Span.Start <= d.Span.Start && (p.tokens[name].Span != d.Span || p.tokens[name].Text != d.Name) {
@@ -71,7 +71,7 @@ func (p *exprParser) declarationOrExpression() *Expr {
 	if !declares && p.stmt.Kind != Declaration {
 		return p.whole()
 	}
-	if p.next = len(p.tokens); len(p.pending) == mark+1 && p.stmt.Kind != Declaration {
+	if p.next = len(p.tokens); len(p.pendingExprs) == mark+1 && p.stmt.Kind != Declaration {
 		return p.popFrom(mark)[0]
 	}
 	return p.node(start, Expr{Kind: ListExpr, Args: p.popFrom(mark)})
@@ -79,7 +79,7 @@ func (p *exprParser) declarationOrExpression() *Expr {
 
 // declarator reads from a variable's name to the end of its initializer.
 func (p *exprParser) declarator(d *Decl) *Expr {
-	start, mark := p.next, len(p.pending)
+	start, mark := p.next, len(p.pendingExprs)
 	nested := false // as in (*f)(int), where brackets after the name hold parameters
 	for p.next++; ; {
 		switch p.skipAttributes(); {
@@ -115,7 +115,7 @@ func (p *exprParser) declarator(d *Decl) *Expr {
 
 // asm reads the operands of an asm statement, each of which is a constraint and an expression in parentheses.
 func (p *exprParser) asm() *Expr {
-	start, mark := p.next, len(p.pending)
+	start, mark := p.next, len(p.pendingExprs)
 	for p.next = min(p.find(start, "(")+1, len(p.tokens)); !p.atEnd(); {
 		constraint := p.token(p.next)
 		if p.next = p.after(p.next); constraint.Kind == source.String && p.at("(") {

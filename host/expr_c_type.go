@@ -104,7 +104,7 @@ func (p *exprParser) holdsTypeName(start, end int) bool {
 // typeUpTo reads the tokens up to end as a type, with the expressions that give its bounds.
 func (p *exprParser) typeUpTo(end int) *Expr {
 	return p.upTo(end, func() *Expr {
-		start, mark := p.next, len(p.pending)
+		start, mark := p.next, len(p.pendingExprs)
 		for !p.atEnd() {
 			if !p.at("[") {
 				p.next = p.after(p.next)

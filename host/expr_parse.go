@@ -20,7 +20,7 @@ func (e *ExprError) Error() string { return fmt.Sprintf("expected %s at token %d
 // ParseExpr reads tokens as an expression or an assignment. It knows no names, and so takes all that some meaning
 // of them allows. There is a tree even beside an error, which is an [*ExprError].
 func ParseExpr(tokens []source.Token, lang source.Lang) (*Expr, error) {
-	p := exprParser{tokens: tokens, lang: lang}
+	p := exprParser{tokens: tokens, lang: lang, workspace: new(workspace)}
 	e := p.whole()
 	if p.fault.Wanted != "" {
 		return e, new(p.fault)
@@ -34,7 +34,9 @@ func (s *Stmt) ParseExpr(tokens []source.Token) *Expr {
 	if len(tokens) == 0 || s.Lang() == 0 {
 		return nil
 	}
-	p := s.parser(s.expand(tokens))
+	w := s.Scope.File.takeWorkspace()
+	defer s.Scope.File.putWorkspace(w)
+	p := s.parser(s.expand(tokens), w)
 	return p.whole()
 }
 
@@ -53,11 +55,7 @@ func (s *Stmt) Expr() *Expr {
 	if e := s.expr.Load(); e != nil || !s.hasExpressions() {
 		return e
 	}
-	tokens := s.Tokens()
-	if !s.Lang().IsFortran() { // Fortran's skimmer expands every macro
-		tokens = s.expand(tokens)
-	}
-	s.expr.CompareAndSwap(nil, s.parseHead(tokens))
+	s.expr.CompareAndSwap(nil, s.parseHead(s.expand))
 	return s.expr.Load()
 }
 
@@ -74,16 +72,24 @@ func (s *Stmt) hasExpressions() bool {
 	}
 }
 
-func (s *Stmt) parseHead(tokens []source.Token) *Expr {
-	p := s.parser(tokens)
-	if p.lang.IsFortran() {
+// parseHead parses Head. In C and C++ its tokens go through expand first.
+func (s *Stmt) parseHead(expand func([]source.Token) []source.Token) *Expr {
+	w := s.Scope.File.takeWorkspace()
+	defer s.Scope.File.putWorkspace(w)
+	p := s.parser(s.joined(), w)
+	if s.Verbatim() {
+		w.pendingTokens = s.appendWritten(w.pendingTokens[:0])
+		p.tokens = w.heads.Clone(w.arena, w.pendingTokens)
+	}
+	if p.lang.IsFortran() { // its skimmer expands every macro
 		return p.fortranHead()
 	}
+	p.tokens = expand(p.tokens)
 	return p.cHead()
 }
 
-func (s *Stmt) parser(tokens []source.Token) exprParser {
-	return exprParser{tokens: tokens, lang: s.Lang(), stmt: s}
+func (s *Stmt) parser(tokens []source.Token, w *workspace) exprParser {
+	return exprParser{tokens: tokens, lang: s.Lang(), stmt: s, workspace: w}
 }
 
 // expand replaces the macros among tokens that stand at the statement.
@@ -92,6 +98,15 @@ func (s *Stmt) expand(tokens []source.Token) []source.Token {
 		tokens, _ = s.Scope.File.Expand(tokens, s.Cond)
 	}
 	return tokens
+}
+
+// hasMacro is [File.hasMacroIn] for the tokens of Head.
+func (s *Stmt) hasMacro() bool {
+	if !s.Verbatim() {
+		return s.Scope.File.hasMacroIn(s.joined())
+	}
+	var buffer [64]source.Token
+	return s.Scope.File.hasMacroIn(s.appendWritten(buffer[:0]))
 }
 
 // hasMacroIn reports whether a macro stands among the tokens, and is not itself the result of one.
@@ -110,9 +125,6 @@ const (
 	maxExprHeight  = 1 << 14
 )
 
-// nodesPerBlock bounds the nodes that are allocated at once.
-const nodesPerBlock = 16
-
 // exprParser reads by precedence climbing. This file has what the languages share. It never backs up and never
 // gives up: what it cannot read becomes an OpaqueExpr, which ends at the next comma or closing bracket.
 type exprParser struct {
@@ -123,9 +135,7 @@ type exprParser struct {
 	declared []*Decl // what a C statement declares in the tokens to come
 	nesting  int
 	fault    ExprError
-
-	spare   []Expr  // nodes that are not yet in use
-	pending []*Expr // the items of the lists that are being read, innermost last
+	*workspace
 }
 
 // endOfTokens stands beyond the last token.
@@ -197,11 +207,8 @@ func (p *exprParser) node(start int, e Expr) *Expr {
 		e = Expr{}
 	}
 	e.start, e.Tokens = int32(start), p.tokens[start:p.next:p.next]
-	if len(p.spare) == 0 {
-		p.spare = make([]Expr, min((len(p.tokens)-p.next)/2+1, nodesPerBlock))
-	}
-	made := &p.spare[0]
-	*made, p.spare = e, p.spare[1:]
+	made := p.exprs.New(p.arena)
+	*made = e
 	return made
 }
 
@@ -224,15 +231,15 @@ func (p *exprParser) missing() *Expr {
 // push adds an item, unless it is nil, to the list that is being read.
 func (p *exprParser) push(item *Expr) {
 	if item != nil {
-		p.pending = append(p.pending, item)
+		p.pendingExprs = append(p.pendingExprs, item)
 	}
 }
 
 // popFrom returns the items that were pushed since there were mark of them.
 func (p *exprParser) popFrom(mark int) []*Expr {
-	items := append([]*Expr(nil), p.pending[mark:]...)
-	p.pending = p.pending[:mark]
-	return slices.Clip(items)
+	items := p.lists.Clone(p.arena, p.pendingExprs[mark:])
+	p.pendingExprs = p.pendingExprs[:mark]
+	return items
 }
 
 // whole reads all the tokens that are left.
@@ -361,7 +368,7 @@ func (p *exprParser) items(wanted string, read func() *Expr) []*Expr {
 	if p.endsItem() && !p.at(",") {
 		return nil
 	}
-	mark := len(p.pending)
+	mark := len(p.pendingExprs)
 	for more := true; more; more = p.accept(",") {
 		start := p.next
 		item := read()
@@ -408,7 +415,7 @@ func (p *exprParser) lenient(read func() *Expr) []*Expr {
 
 // opaque reads on from a fault until done, and keeps the expressions that it can make out. first may be nil.
 func (p *exprParser) opaque(start int, first *Expr, done func() bool) *Expr {
-	mark := len(p.pending)
+	mark := len(p.pendingExprs)
 	for p.push(first); !done(); {
 		before := p.next
 		if e := p.expression(); p.next > before {

@@ -2,7 +2,10 @@ package host
 
 import (
 	"sync"
+	"sync/atomic"
 
+	"github.com/ompfront/ompfront/internal/arena"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -31,12 +34,21 @@ type File struct {
 	// LineLengthGuessed says that no option gave FixedLineLength: the statements seem to run past column 72.
 	LineLengthGuessed bool
 
-	preprocessing
-	sight  sight
-	usings []using   // of a header
-	types  *sync.Map // what [Decl.namedType] gives for each *Decl of a header; nil while that may change
-	values sync.Map  // the consteval.Value of each *Decl that has been evaluated
+	fileSlot
+	workspace atomic.Pointer[workspace] // nil while it is in use
+	sight     sight
+	usings    []using   // of a header
+	types     *sync.Map // what [Decl.namedType] gives for each *Decl of a header; nil while that may change
+	values    sync.Map  // the consteval.Value of each *Decl that has been evaluated
 }
+
+// fileParts is what the parser keeps with a file for the module's own use.
+type fileParts struct {
+	Preprocessor preprocessor // nil for a file that is not preprocessed
+	Arena        *arena.Arena // holds the nodes of a tree that is only lent; else nil
+}
+
+type fileSlot = side.Slot[fileParts]
 
 // Miss is text that looks meant as OpenMP but is not read as its author expects, such as
 // "#pragma parallel for", "!omp" or a directive's tail past column 72.

@@ -216,7 +216,8 @@ func (s Shape) isKnown() bool {
 	return s.Decl != nil && (s.Decl.Type != UnknownType || s.Rank+s.Pointers > 0 || !s.Decl.IsVariable())
 }
 
-func shapeOf(d *Decl) Shape {
+// Shape returns the shape of the whole variable. That of nil is zero.
+func (d *Decl) Shape() Shape {
 	if d == nil || d.Kind == FuncName {
 		return Shape{Decl: d}
 	}
@@ -227,10 +228,10 @@ func shapeOf(d *Decl) Shape {
 func (s *Stmt) ShapeOf(e *Expr) Shape {
 	switch e = e.Unparen(); {
 	case e.Is(NameExpr), e.Is(DeclExpr):
-		return shapeOf(s.DeclOf(e))
+		return s.DeclOf(e).Shape()
 	case e.Is(MemberExpr):
 		object := s.ShapeOf(e.X)
-		member := shapeOf(object.Decl.Member(e.Name))
+		member := object.Decl.Member(e.Name).Shape()
 		if s.Lang().IsFortran() && member.Decl != nil {
 			member.Rank = max(member.Rank, object.Rank) // a component of an array is an array
 		}

@@ -24,8 +24,8 @@ func (s *Stmt) Loop() Loop {
 		return l
 	}
 	head := s.Expr()
-	if head != nil && s.Scope.File.hasMacroIn(s.Tokens()) {
-		head = s.parseHead(s.Tokens())
+	if head != nil && s.hasMacro() {
+		head = s.parseHead(func(written []source.Token) []source.Token { return written })
 	}
 	switch {
 	case s.Kind == While:

@@ -101,9 +101,14 @@ func (s *Stmt) Tokens() []source.Token {
 	if !s.Verbatim() || s.Head.Len() == 0 {
 		return s.joined()
 	}
-	file := s.Scope.source()
 	var buffer [64]source.Token
-	return append([]source.Token(nil), scan.Tokens(buffer[:0], file.Slice(s.Head), s.Head.Start, file.Lang())...)
+	return append([]source.Token(nil), s.appendWritten(buffer[:0])...)
+}
+
+// appendWritten appends the tokens of Head as its text gives them.
+func (s *Stmt) appendWritten(tokens []source.Token) []source.Token {
+	file := s.Scope.source()
+	return scan.Tokens(tokens, file.Slice(s.Head), s.Head.Start, file.Lang())
 }
 
 // Targets returns the labels that the statement may jump to: those of a goto in any form and, in Fortran,

@@ -36,9 +36,12 @@ func (w *useWalker) all(e *Expr, c context) []Use {
 	if e == nil || w.stmt.Scope == nil {
 		return nil
 	}
-	w.uses = make([]Use, 0, min(len(e.Tokens)/3+1, 32))
+	space := w.stmt.Scope.File.takeWorkspace()
+	defer w.stmt.Scope.File.putWorkspace(space)
+	w.uses = space.pendingUses[:0]
 	w.value(e, c)
-	return w.uses
+	space.pendingUses = w.uses
+	return space.uses.Clone(space.arena, w.uses)
 }
 
 func (w *useWalker) values(list []*Expr, c context) {

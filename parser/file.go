@@ -6,6 +6,7 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/preprocessor/pp"
@@ -25,7 +26,7 @@ func ParseFile(name string, content []byte, opts Options) (*ast.File, error) {
 	return new(Loader).ParseSource(context.Background(), source.NewFile(name, string(content), opts.Lang), "", opts)
 }
 
-func (l *Loader) parseSource(ctx context.Context, file *source.File, path string, opts Options, memory *cskim.Memory) (*ast.File, error) {
+func (l *Loader) parseSource(ctx context.Context, file *source.File, path string, opts Options, memory *arena.Arena) (*ast.File, error) {
 	switch {
 	case len(file.Content()) > limit.FileBytes:
 		return refused(file, limit.Code, fmt.Sprintf("the file is larger than %d MiB", limit.FileBytes>>20))
@@ -44,11 +45,11 @@ func (l *Loader) parseSource(ctx context.Context, file *source.File, path string
 	if file.Lang().IsFortran() {
 		code, found = fskim.Skim(ctx, file, start(), fskim.Options{
 			OnlyOpenMP: opts.OnlyOpenMP, FixedLineLength: opts.FixedLineLength, Preprocess: opts.Preprocess,
-			DirectiveMacros: macros, Library: l.library(), Path: path, Config: config,
+			DirectiveMacros: macros, Library: l.library(), Path: path, Config: config, Arena: memory,
 		})
 		found = append(found, state.Diagnostics()...)
 	} else {
-		skim := cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros, Memory: memory}
+		skim := cskim.Options{OnlyOpenMP: opts.OnlyOpenMP, DirectiveMacros: macros, Arena: memory}
 		if headers != nil {
 			set := l.headerSet(file.Lang(), opts)
 			skim.Import, skim.Headers = set.importOf, &set.index
@@ -78,11 +79,11 @@ func (l *Loader) parseSource(ctx context.Context, file *source.File, path string
 }
 
 // reparser returns the function behind [ast.File.Reparse].
-func (l *Loader) reparser(path string, opts Options) func(*source.File) *ast.File {
-	return func(file *source.File) *ast.File {
+func (l *Loader) reparser(path string, opts Options) func(*source.File, *arena.Arena) *ast.File {
+	return func(file *source.File, memory *arena.Arena) *ast.File {
 		opts := opts
 		opts.OnlyOpenMP, opts.Logger = false, nil
-		f, _ := l.parseSource(context.Background(), file, path, opts, nil) // the tree holds the errors
+		f, _ := l.parseSource(context.Background(), file, path, opts, memory) // the tree holds the errors
 		return f
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/ompfront/ompfront/ast"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/preprocessor/pp"
-	"github.com/ompfront/ompfront/parser/internal/cskim"
 	"github.com/ompfront/ompfront/parser/internal/fskim"
 	"github.com/ompfront/ompfront/source"
 )
@@ -33,7 +33,6 @@ type Loader struct {
 	once    sync.Once
 	headers *pp.Cache
 	modules *fskim.Library
-	memory  sync.Pool // of cleared *cskim.Memory
 
 	setsLock sync.Mutex
 	sets     map[string]*headerSet // by their options
@@ -63,19 +62,15 @@ func (l *Loader) ParseSource(ctx context.Context, file *source.File, path string
 // Borrow parses a file as [Loader.ParseSource] does, and lends the tree to visit, whose error it returns. Errors in
 // the file are in the tree's Diagnostics. If ctx ends, visit is not called.
 //
-// The memory of the tree's statements, declarations, scopes and tokens is used again once visit returns, which makes
-// going through many files much faster. Diagnostics, spans and strings may be kept; nodes must not be.
+// The memory of the tree is used again once visit returns, which makes going through many files much faster. So is
+// that of what analyses find in it, such as uses and events. Diagnostics, spans and strings may be kept; nodes must not be.
 func (l *Loader) Borrow(ctx context.Context, file *source.File, path string, opts Options, visit func(*ast.File) error) error {
-	memory, ok := l.memory.Get().(*cskim.Memory)
-	if !ok {
-		memory = new(cskim.Memory)
-	}
+	memory := new(arena.Arena)
 	f, err := l.parseSource(ctx, file, path, opts, memory)
 	if f != nil {
 		err = visit(f)
 	}
-	memory.Clear()
-	l.memory.Put(memory)
+	memory.Release()
 	return err
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
+	"github.com/ompfront/ompfront/internal/side"
 )
 
 // Analysis answers for the regions of one file. It works on demand and keeps what it finds, so it is not safe
@@ -20,6 +22,11 @@ type Analysis struct {
 	included     *headers
 	// macroArguments holds givenToMacros, by the first of the statements that stand together.
 	macroArguments table[*host.Stmt, map[string]bool]
+
+	arena        *arena.Arena // that of the file
+	variableSlab arena.Slab[Variable]
+	useSlab      arena.Slab[Use]
+	spare        *gathered // the room of a collector that has ended, for the next
 }
 
 type placement struct {
@@ -29,7 +36,11 @@ type placement struct {
 
 // New returns an analysis of a file.
 func New(file *ast.File) *Analysis {
-	return &Analysis{file: file, fortran: file.Source.Lang().IsFortran()}
+	a := &Analysis{file: file, fortran: file.Source.Lang().IsFortran()}
+	if file.Host != nil {
+		a.arena = side.Of(file.Host).Arena
+	}
+	return a
 }
 
 // Region returns the data environment of a region in its first context. For a metadirective, it is that of the

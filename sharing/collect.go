@@ -12,11 +12,23 @@ import (
 // collector gathers the uses in one construct, in one pass over its statements.
 type collector struct {
 	*construct
-	cond      *host.Cond
-	env       *Environment
-	variables map[identity]*Variable
-	byDecl    map[*host.Decl]*Variable     // spares most uses the look-up that their identity needs
-	copies    table[string, []privateCopy] // by key, innermost last
+	cond   *host.Cond
+	env    *Environment
+	copies table[string, []privateCopy] // by key, innermost last
+	*gathered
+}
+
+// gathered is what a collector has found so far. A variable is known by its place in the environment.
+type gathered struct {
+	variables map[identity]int
+	byDecl    map[*host.Decl]int // spares most uses the look-up that their identity needs
+	counts    []int              // of each variable's uses
+	found     []foundUse
+}
+
+type foundUse struct {
+	Use
+	variable int
 }
 
 // identity tells variables apart. Names of the enclosing context need no declaration for that, unless qualified.
@@ -35,9 +47,9 @@ type privateCopy struct {
 const anyName = "*"
 
 func (c *construct) collect(cond *host.Cond) *Environment {
-	k := collector{
-		construct: c, cond: cond, env: &Environment{},
-		variables: map[identity]*Variable{}, byDecl: map[*host.Decl]*Variable{},
+	k := collector{construct: c, cond: cond, env: &Environment{}, gathered: c.spare}
+	if c.spare = nil; k.gathered == nil {
+		k.gathered = &gathered{variables: map[identity]int{}, byDecl: map[*host.Decl]int{}}
 	}
 	for _, clause := range c.directive.Clauses {
 		if inside, sure := evaluatedInside(c.directive.Name, clause.Kind); inside {
@@ -52,7 +64,27 @@ func (c *construct) collect(cond *host.Cond) *Environment {
 			}
 		}
 	}
+	k.finish()
 	return k.env
+}
+
+// finish gives each variable its uses, and leaves the collector's room to the next.
+func (k *collector) finish() {
+	for i, v := range k.env.Variables {
+		if k.counts[i] > 0 {
+			v.Uses = k.useSlab.Take(k.arena, k.counts[i])[:0]
+		}
+	}
+	for i := range k.found {
+		v := k.env.Variables[k.found[i].variable]
+		v.Uses = append(v.Uses, k.found[i].Use)
+	}
+	const most = 256 // To clear a larger map would cost each small construct as much as the large one.
+	if len(k.counts) <= most {
+		clear(k.variables)
+		clear(k.byDecl)
+		k.counts, k.found, k.spare = k.counts[:0], k.found[:0], k.gathered
+	}
 }
 
 // evaluatedInside reports whether a clause's expressions are evaluated within an outer leaf of their own
@@ -295,27 +327,29 @@ func (k *collector) add(use Use) {
 			use.Unsure = use.Unsure || maybe
 		}
 	}
-	v := k.variable(use.Name, use.Decl)
-	v.Uses = append(v.Uses, use)
+	i := k.variable(use.Name, use.Decl)
+	k.found = append(k.found, foundUse{use, i})
+	k.counts[i]++
 }
 
-func (k *collector) variable(name string, decl *host.Decl) *Variable {
-	if v := k.byDecl[decl]; v != nil && v.Name == name {
-		return v
+// variable returns the place of a variable in the environment, to which it adds a new one.
+func (k *collector) variable(name string, decl *host.Decl) int {
+	if i, known := k.byDecl[decl]; known && k.env.Variables[i].Name == name {
+		return i
 	}
 	id := identity{key: k.key(name)}
 	local := k.declares(decl)
 	if local || decl != nil && decl.Scope != nil && decl.Scope.Func == nil && !k.isVisible(decl) {
 		id.decl = decl
 	}
-	v := k.variables[id]
-	if v == nil {
-		v = &Variable{Name: name, Decl: decl, Local: local}
-		k.variables[id] = v
-		k.env.Variables = append(k.env.Variables, v)
+	i, known := k.variables[id]
+	if !known {
+		v := k.variableSlab.New(k.arena)
+		v.Name, v.Decl, v.Local, i = name, decl, local, len(k.counts)
+		k.variables[id], k.counts, k.env.Variables = i, append(k.counts, 0), append(k.env.Variables, v)
 	}
-	k.byDecl[decl] = v
-	return v
+	k.byDecl[decl] = i
+	return i
 }
 
 // isVisible reports whether a declaration's bare name finds it, or a redeclaration, at the directive.

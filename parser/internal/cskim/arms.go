@@ -222,7 +222,7 @@ func (p *parser) wrap(first int) {
 	if first == len(p.items) || first == len(p.items)-1 && p.items[first].Kind == host.Opaque {
 		return
 	}
-	s := p.stmts.new()
+	s := p.stmts.New(p.arena)
 	s.Partial, s.Cond, s.Scope = true, p.cond, p.scope
 	s.Body = p.takeItems(first, s)
 	for _, inner := range s.Body {

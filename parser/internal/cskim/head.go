@@ -53,7 +53,7 @@ func (p *parser) endHead(h *head) {
 }
 
 func (p *parser) joined(ts tokens) []source.Token {
-	joined := make([]source.Token, 0, len(ts))
+	joined := p.tokens.Take(p.arena, len(ts))[:0]
 	for i := range ts {
 		if t := &ts[i]; t.code == cSkipped {
 			first := len(joined)

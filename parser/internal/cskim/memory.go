@@ -2,21 +2,26 @@ package cskim
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/source"
 )
 
-// Memory holds a tree and the parser's work space. Using it again for the next file spares the collector, and keeps
-// the skim in the processor's cache. The zero value is ready.
-type Memory struct {
-	stmts     slab[host.Stmt]
-	lists     slab[*host.Stmt]
-	decls     slab[host.Decl]
-	declLists slab[*host.Decl]
-	scopes    slab[host.Scope]
-	tokens    slab[source.Token]
+// nodes is where the tree is made.
+type nodes struct {
+	arena     *arena.Arena
+	stmts     arena.Slab[host.Stmt]
+	lists     arena.Slab[*host.Stmt]
+	decls     arena.Slab[host.Decl]
+	declLists arena.Slab[*host.Decl]
+	scopes    arena.Slab[host.Scope]
+	tokens    arena.Slab[source.Token]
+}
 
+// workspace holds the parser's lists, whose room serves one skim after another.
+type workspace struct {
 	buf      []token  // the tokens of the heads being read, innermost last
 	opens    []int32  // the indices in buf of their open brackets
 	queue    []queued // tokens that come before the lexer's place in the text
@@ -28,74 +33,14 @@ type Memory struct {
 	declared []*host.Decl // the declarations so far of the open local scopes
 }
 
-// Clear wipes the tree that m holds, to make room for another.
-func (m *Memory) Clear() {
-	m.stmts.clear()
-	m.lists.clear()
-	m.decls.clear()
-	m.declLists.clear()
-	m.scopes.clear()
-	m.tokens.clear()
-	m.buf, m.opens, m.queue, m.frames = m.buf[:0], m.opens[:0], m.queue[:0], m.frames[:0]
-	m.items, m.open, m.declared = m.items[:0], m.open[:0], m.declared[:0]
-}
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// slab hands out zero values from ever larger blocks, so that a small file costs little and a large one few
-// allocations.
-type slab[T any] struct {
-	blocks [][]T
-	begun  int // how many blocks are in use
-	last   []T // the last of those
-	taken  int // of its values
-}
-
-const (
-	firstBlock = 8
-	fullBlock  = 200
-)
-
-func (s *slab[T]) new() *T {
-	if s.taken == len(s.last) {
-		s.nextBlock()
+// emptied returns the room of the lists.
+func (w *workspace) emptied() workspace {
+	return workspace{
+		buf: w.buf[:0], opens: w.opens[:0], queue: w.queue[:0], scratch: w.scratch[:0], skipped: w.skipped[:0],
+		frames: w.frames[:0], items: w.items[:0], open: w.open[:0], declared: w.declared[:0],
 	}
-	s.taken++
-	return &s.last[s.taken-1]
-}
-
-func (s *slab[T]) take(n int) []T {
-	if n > fullBlock {
-		return make([]T, n)
-	}
-	for s.taken+n > len(s.last) {
-		s.nextBlock()
-	}
-	s.taken += n
-	return s.last[s.taken-n : s.taken : s.taken]
-}
-
-func (s *slab[T]) nextBlock() {
-	if s.begun == len(s.blocks) {
-		s.blocks = append(s.blocks, make([]T, min(2*len(s.last)+firstBlock, fullBlock)))
-	}
-	s.last, s.taken = s.blocks[s.begun], 0
-	s.begun++
-}
-
-func (s *slab[T]) clone(values []T) []T {
-	if len(values) == 0 {
-		return nil
-	}
-	cloned := s.take(len(values))
-	copy(cloned, values)
-	return cloned
-}
-
-func (s *slab[T]) clear() {
-	for _, block := range s.blocks[:max(s.begun-1, 0)] {
-		clear(block)
-	}
-	clear(s.last[:s.taken])
-	*s = slab[T]{blocks: s.blocks}
 }
 
 // oneMore lengthens a list, and returns its last value, of which the caller sets every field. That is much faster

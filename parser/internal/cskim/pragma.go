@@ -86,7 +86,7 @@ func (p *parser) pushWords(words []source.Token, span source.Span, form source.F
 		}
 		return
 	}
-	kept := p.tokens.take(len(words))[:0]
+	kept := p.tokens.Take(p.arena, len(words))[:0]
 	for _, t := range words {
 		if t.Kind == source.Invalid && isWideBlank(t.Text) { // Clang takes it for a blank
 			p.addMiss(blankMiss(t), from.Tokens != nil)
@@ -120,7 +120,7 @@ func (p *parser) pushDirective(pragma source.Pragma, from pp.Reading) {
 		reading := pragma
 		reading.Tokens, reading.Macros = r.Tokens, slices.Concat(from.Macros, r.Macros)
 		reading.Blind = reading.Blind || r.Refused
-		s := p.stmts.new()
+		s := p.stmts.New(p.arena)
 		s.Kind, s.Span, s.Cond, s.Pragma = host.Directive, pragma.Span, r.Cond, &reading
 		p.push(cDirective, pragma.Span, note{directive: s})
 	}

@@ -49,7 +49,7 @@ type hiddenType struct {
 
 // enterScope opens a scope that lasts to the end of the innermost statement, and makes it that of s.
 func (p *parser) enterScope(s *host.Stmt, kind scopeKind) {
-	scope := p.scopes.new()
+	scope := p.scopes.New(p.arena)
 	scope.Outer, scope.File, scope.Func, scope.Stmt = p.scope, p.file, p.scope.Func, s
 	p.resumeScope(scope, kind)
 	s.Scope = scope
@@ -64,7 +64,7 @@ func (p *parser) leaveScope() {
 	top := p.open[len(p.open)-1]
 	p.open = p.open[:len(p.open)-1]
 	if top.kind == localScope {
-		p.scope.Decls = append(p.declLists.clone(p.declared[top.declared:]), p.scope.Decls...)
+		p.scope.Decls = append(p.declLists.Clone(p.arena, p.declared[top.declared:]), p.scope.Decls...)
 		p.declared = p.declared[:top.declared]
 	}
 	if top.kind != namespaceScope {
@@ -79,7 +79,7 @@ func (p *parser) leaveScope() {
 }
 
 func (p *parser) newDecl(s *host.Stmt, kind host.DeclKind, name string, span source.Span) *host.Decl {
-	d := p.decls.new()
+	d := p.decls.New(p.arena)
 	d.Name, d.Span, d.Kind, d.Stmt, d.Scope = name, span, kind, s, p.scope
 	return d
 }
@@ -99,10 +99,7 @@ func (p *parser) declare(s *host.Stmt, kind host.DeclKind, name string, span sou
 	} else {
 		d.Scope.Decls = append(d.Scope.Decls, d)
 	}
-	if len(s.Decls) == cap(s.Decls) {
-		s.Decls = append(p.declLists.take(2*len(s.Decls) + 1)[:0], s.Decls...)
-	}
-	s.Decls = append(s.Decls, d)
+	s.Decls = p.declLists.Append(p.arena, s.Decls, d)
 	return d
 }
 

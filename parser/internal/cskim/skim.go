@@ -11,8 +11,10 @@ import (
 	"fmt"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/preprocessor/pp"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -31,15 +33,15 @@ type Options struct {
 	// wait for them.
 	Import  func(pp.Included) *host.Import
 	Headers *host.Headers
-	// Memory, if not nil, is where the tree is built.
-	Memory *Memory
+	// Arena is where the tree is built.
+	Arena *arena.Arena
 }
 
 // Skim reads a C or C++ file. Unless it can leave all of that out, it starts the preprocessor, and finishes it. If ctx
 // ends, so does the tree.
 func Skim(ctx context.Context, file *source.File, start func() *pp.State, opts Options) (*host.File, source.Diagnostics) {
 	out := &host.File{Source: file, Headers: opts.Headers}
-	out.Scope = &host.Scope{File: out}
+	out.Scope, side.Of(out).Arena = &host.Scope{File: out}, opts.Arena
 	survey := surveyOf(file.Text(), opts.DirectiveMacros)
 	if opts.OnlyOpenMP {
 		headersMatter := opts.HeadersMatter != nil && opts.HeadersMatter()
@@ -57,10 +59,10 @@ func Skim(ctx context.Context, file *source.File, start func() *pp.State, opts O
 	if p.outlines = out.ImportsNoVariants && !survey.calls; p.outlines {
 		state.AllowOutlines()
 	}
-	if opts.Memory != nil {
-		p.Memory = *opts.Memory
-		defer func() { *opts.Memory = p.Memory }()
-	}
+	room := workspaces.Get().(*workspace)
+	defer workspaces.Put(room)
+	p.arena, p.workspace = opts.Arena, *room
+	defer func() { *room = p.emptied() }()
 	p.scope, p.level = out.Scope, inNamespace
 	p.quiet = p.isQuiet()
 	p.lineStart = true
@@ -94,7 +96,8 @@ type parser struct {
 	importOf func(pp.Included) *host.Import
 	included int // how many of the preprocessor's included headers have been dealt with
 
-	Memory
+	nodes
+	workspace
 	lexer
 	tree
 	names

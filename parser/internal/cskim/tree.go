@@ -24,7 +24,7 @@ type frame struct {
 
 // add adds a statement with no parts.
 func (p *parser) add(kind host.Kind, span source.Span) *host.Stmt {
-	s := p.stmts.new()
+	s := p.stmts.New(p.arena)
 	s.Kind, s.Span, s.Cond, s.Scope = kind, span, p.cond, p.scope
 	s.Head = source.Span{Start: span.Start, End: span.Start}
 	p.items = append(p.items, s)
@@ -105,7 +105,7 @@ func (p *parser) cut() {
 
 // takeItems removes the items from first on, and returns them as the Body of parent.
 func (p *parser) takeItems(first int, parent *host.Stmt) host.Stmts {
-	body := p.lists.clone(p.items[first:])
+	body := p.lists.Clone(p.arena, p.items[first:])
 	for _, s := range body {
 		s.Parent = parent
 	}

@@ -16,7 +16,6 @@ type builder struct {
 	*skimmer
 	*whole
 	stack []frame // the file, or the scope that includes it, and then the open constructs
-	slab  []host.Stmt
 	// noMainBefore is an index of the items up to which no main program without a program statement starts.
 	noMainBefore int
 	refused      bool // the nest is too deep, and nothing more is read
@@ -50,7 +49,7 @@ func (s *skimmer) build(items []*item) *builder {
 		s.opts.Library = nil
 	}
 	b.seesModules = s.opts.Library != nil && isBelow(s.opts.Path, s.opts.Config.Root)
-	b.stack = []frame{{scope: &scope{Scope: s.file.Scope, implicit: noImplicitTypes(), deferred: s.declarationsOnly}}}
+	b.stack = []frame{{scope: &scope{Scope: s.file.Scope, nodes: s.nodes, implicit: noImplicitTypes(), deferred: s.declarationsOnly}}}
 	b.addAll(items)
 	b.top().scope.link()
 	for _, scope := range b.scopes {
@@ -132,12 +131,8 @@ func (b *builder) endLoops(it *item, label string, depth int) {
 
 // add appends a statement to the innermost body.
 func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
-	if len(b.slab) == 0 {
-		b.slab = make([]host.Stmt, 32)
-	}
-	top, s := b.top(), &b.slab[0]
-	b.slab = b.slab[1:]
-	*s = host.Stmt{Kind: kind, Span: it.span, Cond: b.under.And(it.cond), Parent: top.body, Scope: top.scope.Scope}
+	top, s := b.top(), b.nodes.stmts.New(b.nodes.arena)
+	s.Kind, s.Span, s.Cond, s.Parent, s.Scope = kind, it.span, b.under.And(it.cond), top.body, top.scope.Scope
 	if it.kind == statement {
 		s.Partial, s.Name = it.partial || it.varies || it.loose, it.name.Text
 		s.Head = source.SpanOf(it.tokens)
@@ -146,7 +141,7 @@ func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
 	if top.body == nil {
 		b.file.Stmts = append(b.file.Stmts, s)
 	} else {
-		top.body.Body = append(top.body.Body, s)
+		top.body.Body = b.nodes.lists.Append(b.nodes.arena, top.body.Body, s)
 		top.body.Span = top.body.Span.Union(s.Span)
 	}
 	return s

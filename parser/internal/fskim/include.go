@@ -69,7 +69,7 @@ func (b *builder) included(from *skimmer, it *item, open []*includedText) (text 
 		return nil, false
 	}
 	opts, lang := b.opts, from.file.Source.Lang()
-	opts.Path, opts.OnlyOpenMP, opts.DirectiveMacros, opts.Config.Logger, opts.Preprocess = path, false, nil, nil, nil
+	opts.Path, opts.OnlyOpenMP, opts.DirectiveMacros, opts.Config.Logger, opts.Preprocess, opts.Arena = path, false, nil, nil, nil, nil
 	text = library.texts.get(textKey{path, lang, fmt.Sprint(opts.FixedLineLength, opts.Config)}, func() *includedText {
 		file := library.Read(path, lang)
 		if file == nil {
@@ -77,7 +77,7 @@ func (b *builder) included(from *skimmer, it *item, open []*includedText) (text 
 		}
 		s := newSkimmer(uncancelled, file, pp.New(uncancelled, file, path, opts.Config, library.Headers), opts)
 		s.declarationsOnly = true
-		return &includedText{s, s.items()}
+		return &includedText{s, s.items(nil)}
 	})
 	if text == nil || slices.Contains(open, text) || b.includedItems > maxIncluded {
 		return nil, false
@@ -125,7 +125,7 @@ func (b *builder) buildIncluded(text *includedText, line *host.Import) bool {
 	*side.Of(code) = *side.Of(text.file)
 	b.opts.Library.publish(code)
 	s, reading := b.top().scope, *text.skimmer
-	reading.file, reading.ctx = code, b.ctx
+	reading.file, reading.ctx, reading.nodes = code, b.ctx, b.nodes
 	inner := &builder{skimmer: &reading, whole: b.whole, under: line.Cond, open: append(slices.Clip(b.open), text)}
 	inner.stack = []frame{{construct: b.top().construct, scope: s}}
 

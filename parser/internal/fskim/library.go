@@ -173,7 +173,7 @@ func (l *Library) file(v view, path string) *moduleFile {
 		opts.Config.Root, opts.Config.Certain = v.root, v.certain
 		s := newSkimmer(uncancelled, file, pp.New(uncancelled, file, path, opts.Config, l.Headers), opts)
 		s.declarationsOnly = true
-		b := s.build(s.items())
+		b := s.skim()
 		b.dropPrivateImports(l.index(v.root).Declarative)
 		l.publish(s.file)
 		return &moduleFile{s.file, b.modules}

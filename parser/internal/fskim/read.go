@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/preprocessor/pp"
 	"github.com/ompfront/ompfront/internal/text/scan"
@@ -14,8 +15,9 @@ import (
 // reader joins lines into items.
 type reader struct {
 	*skimmer
-	items []*item
-	slab  []item
+	items  []*item
+	memory *arena.Arena // of the items
+	slab   arena.Slab[item]
 	// code and directives are what further lines may continue. There are several where #if arms differ.
 	code       []draft
 	directives []draft
@@ -48,8 +50,8 @@ type draft struct {
 	unread bool
 }
 
-func (s *skimmer) read() []*item {
-	r := &reader{skimmer: s}
+func (s *skimmer) read(memory *arena.Arena) []*item {
+	r := &reader{skimmer: s, memory: memory}
 	for line := range s.text.Lines() {
 		if s.cancelled() {
 			break
@@ -75,12 +77,9 @@ func (s *skimmer) read() []*item {
 }
 
 func (r *reader) add(kind itemKind, span source.Span) *item {
-	if len(r.slab) == 0 {
-		r.slab = make([]item, min(len(r.items)+8, 256))
-	}
-	it := &r.slab[0]
-	*it = item{kind: kind, span: span, cond: r.cond(), blind: r.pp.Blind()}
-	r.slab, r.items = r.slab[1:], append(r.items, it)
+	it := r.slab.New(r.memory)
+	it.kind, it.span, it.cond, it.blind = kind, span, r.cond(), r.pp.Blind()
+	r.items = append(r.items, it)
 	return it
 }
 
@@ -251,7 +250,7 @@ func (r *reader) finishStatement(d *draft) {
 	if r.text.Fixed {
 		tokens = scan.Squeeze(r.text.Text, tokens)
 	}
-	d.item.tokens = slices.Clone(tokens)
+	d.item.tokens = r.nodes.tokens.Clone(r.nodes.arena, tokens)
 }
 
 // markInvariant flags the names that all the readings of a statement have.

@@ -13,13 +13,14 @@ import (
 // scope is a [host.Scope] that is being built. It has its own index, since the other is for finished scopes.
 type scope struct {
 	*host.Scope // while an included file is built, its part of the scope
-	outer       *scope
-	owner       *scope                  // the nearest scope, from this one outward, that is a unit or the file
-	cond        *host.Cond              // of the statement that opens it
-	parts       []*host.Scope           // one for each included file
-	names       map[string][]*host.Decl // by folded name; a common block's is between slashes
-	implicit    *implicitTypes
-	result      *host.Decl // of a function
+	*nodes
+	outer    *scope
+	owner    *scope                  // the nearest scope, from this one outward, that is a unit or the file
+	cond     *host.Cond              // of the statement that opens it
+	parts    []*host.Scope           // one for each included file
+	names    map[string][]*host.Decl // by folded name; a common block's is between slashes
+	implicit *implicitTypes
+	result   *host.Decl // of a function
 
 	uses      []*usage // of whole modules; a submodule's parent is first
 	origins   map[*host.Decl]origin
@@ -48,7 +49,7 @@ func fold(name string) string { return source.FortranFree.Fold(name) }
 func (s *scope) inner(stmt *host.Stmt) *scope {
 	return &scope{
 		Scope: &host.Scope{Outer: s.Scope, File: s.File, Func: s.Func, Stmt: stmt},
-		outer: s, owner: s.unit(), cond: stmt.Cond, implicit: s.implicit, executing: s.executing, deferred: s.deferred,
+		nodes: s.nodes, outer: s, owner: s.unit(), cond: stmt.Cond, implicit: s.implicit, executing: s.executing, deferred: s.deferred,
 	}
 }
 
@@ -111,7 +112,8 @@ func (s *scope) declareAs(key string, name source.Token, stmt *host.Stmt) *host.
 func (s *scope) takesRival(key string) bool { return len(s.names[key]) <= 2*limit.Readings }
 
 func (s *scope) insert(key string, name source.Token, stmt *host.Stmt) *host.Decl {
-	d := &host.Decl{Name: name.Text, Span: name.Span, Stmt: stmt, Scope: s.Scope}
+	d := s.decls.New(s.arena)
+	d.Name, d.Span, d.Stmt, d.Scope = name.Text, name.Span, stmt, s.Scope
 	if s.isType {
 		d.Kind = host.Member
 	}
@@ -121,7 +123,8 @@ func (s *scope) insert(key string, name source.Token, stmt *host.Stmt) *host.Dec
 	if isTemplateName(key) {
 		s.conceal()
 	}
-	s.names[key], s.Decls, stmt.Decls = append(s.names[key], d), append(s.Decls, d), append(stmt.Decls, d)
+	s.names[key] = s.declLists.Append(s.arena, s.names[key], d)
+	s.Decls, stmt.Decls = s.declLists.Append(s.arena, s.Decls, d), s.declLists.Append(s.arena, stmt.Decls, d)
 	return d
 }
 

@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/preprocessor/pp"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/source"
 )
@@ -34,6 +36,8 @@ type Options struct {
 	Library *Library
 	Path    string
 	Config  pp.Config
+	// Arena is where the tree is built.
+	Arena *arena.Arena
 }
 
 // Skim reads a Fortran file. The result is never nil, and is incomplete if ctx ends.
@@ -42,7 +46,7 @@ func Skim(ctx context.Context, file *source.File, state *pp.State, opts Options)
 	if s.file.ImportsNoVariants = !s.maySeeVariants(); opts.OnlyOpenMP && s.file.ImportsNoVariants && !s.hasCandidate() {
 		return s.file, nil
 	}
-	s.build(s.items())
+	s.skim()
 	s.sortMisses()
 	return s.file, s.diagnostics
 }
@@ -56,13 +60,14 @@ type skimmer struct {
 	opts        Options
 	diagnostics source.Diagnostics
 	steps       int
+	nodes       *nodes
 	// declarationsOnly says that the file is read for others, as a module or an include.
 	declarationsOnly bool
 }
 
 func newSkimmer(ctx context.Context, file *source.File, state *pp.State, opts Options) *skimmer {
-	s := &skimmer{ctx: ctx, file: &host.File{Source: file}, pp: state, opts: opts}
-	s.file.Scope = &host.Scope{File: s.file}
+	s := &skimmer{ctx: ctx, file: &host.File{Source: file}, pp: state, opts: opts, nodes: &nodes{arena: opts.Arena}}
+	s.file.Scope, side.Of(s.file).Arena = &host.Scope{File: s.file}, opts.Arena
 	s.text = scan.Fortran{
 		Text: file.Text(), Fixed: file.Lang() == source.FortranFixed, Width: opts.FixedLineLength,
 		Preprocessed: isPreprocessed(file, opts.Preprocess),
@@ -70,13 +75,20 @@ func newSkimmer(ctx context.Context, file *source.File, state *pp.State, opts Op
 	return s
 }
 
+// skim runs all the passes.
+func (s *skimmer) skim() *builder {
+	var memory arena.Arena // for the items, which the tree does not need
+	defer memory.Release()
+	return s.build(s.items(&memory))
+}
+
 // items runs the passes before the builder's.
-func (s *skimmer) items() []*item {
+func (s *skimmer) items(memory *arena.Arena) []*item {
 	if s.text.Fixed && s.text.Width == 0 && hasLongLines(s.text) {
 		s.text.Width, s.file.LineLengthGuessed = longWidth(s.text), true
 	}
 	s.file.FixedLineLength = s.text.Width
-	items := s.classify(s.read())
+	items := s.classify(s.read(memory))
 	if s.text.Preprocessed {
 		s.pp.Finish(s.file)
 	}
