@@ -58,9 +58,9 @@ type Analysis struct {
 	tasking          map[*ast.Region]bool // see makesTasks
 	bounds           map[*host.Decl][]*host.Expr
 	statics          map[staticName]*Variable
-	lasting          memory  // of all walks but sketches
-	spareStates      []state // the room of walks that have ended, for the next
-	meanings         meanings
+	lasting          memory    // of all walks but sketches
+	spareStates      []state   // the room of walks that have ended, for the next
+	meanings         *meanings // nil before the first walk
 	cuts             cutLog
 	serial           uint64 // makes the hash of each new symbol and variable
 	visits           int    // numbers the calls of rollBack and merge

@@ -67,6 +67,9 @@ func (a *Analysis) walk(f *host.Func, file *ast.File, why purpose, in *memory) *
 		Analysis: a, Procedure: &Procedure{Func: f, File: file, log: &a.cuts, loops: map[*host.Stmt]*frame{}}, facts: a.factsOf(file), lang: file.Source.Lang(),
 		now: 1, state: a.newState(), memory: in, purpose: why,
 	}
+	if a.meanings == nil {
+		a.meanings = new(meanings)
+	}
 	body := file.Host.Stmts
 	if f != nil {
 		body, w.cond = f.Stmt.Body, f.Stmt.Cond

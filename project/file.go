@@ -11,6 +11,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/parser"
+	"github.com/ompfront/ompfront/project/internal/files"
 	"github.com/ompfront/ompfront/project/internal/safefile"
 	"github.com/ompfront/ompfront/project/internal/walk"
 	"github.com/ompfront/ompfront/source"
@@ -40,7 +41,7 @@ var (
 )
 
 // prepare reads a file and finds its settings, but does not parse it.
-func (p *Project) prepare(ctx context.Context, s *settings, loader *parser.Loader, indexes *indexes, e walk.Entry) (f *File, err error) {
+func (p *Project) prepare(ctx context.Context, s *settings, system files.System, loader *parser.Loader, indexes *indexes, e walk.Entry) (f *File, err error) {
 	if err := cmp.Or(e.Err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (p *Project) prepare(ctx context.Context, s *settings, loader *parser.Loade
 		return nil, err
 	}
 	f.options = s.parserOptions(f.command, f.Config)
-	content, err := p.read(ctx, e)
+	content, err := p.read(ctx, system, e)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +65,9 @@ func (p *Project) prepare(ctx context.Context, s *settings, loader *parser.Loade
 
 // read returns a file's content, or one byte more than the limit, which the parser then refuses. What was named may
 // be a terminal or a pipe, so the wait for that can be interrupted.
-func (p *Project) read(ctx context.Context, e walk.Entry) (string, error) {
+func (p *Project) read(ctx context.Context, system files.System, e walk.Entry) (string, error) {
 	if e.Mode.IsRegular() {
-		return p.files.Read(e.Abs, limit.FileBytes)
+		return system.Read(e.Abs, limit.FileBytes)
 	}
 	var content string
 	done := make(chan error, 1)
@@ -75,7 +76,7 @@ func (p *Project) read(ctx context.Context, e walk.Entry) (string, error) {
 		if e.Stdin {
 			content, err = limit.Read(p.options.Stdin, limit.FileBytes)
 		} else {
-			content, err = p.files.Read(e.Abs, limit.FileBytes)
+			content, err = system.Read(e.Abs, limit.FileBytes)
 		}
 		done <- err
 	}()

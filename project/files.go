@@ -52,8 +52,9 @@ type task[T any] struct {
 func each[T any](outer context.Context, p *Project, paths []string, process func(context.Context, *File) (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		s := p.current()
-		loader := newLoader(p.files, s)
-		indexes := &indexes{tables: new(memo[*tables]), indexUse: indexUse{p.files, mostBytesOfRun}}
+		system := p.files.Remembering()
+		loader := newLoader(system, s)
+		indexes := &indexes{tables: new(memo[*tables]), indexUse: indexUse{system, mostBytesOfRun}}
 		ctx, cancel := context.WithCancel(outer)
 		var workers sync.WaitGroup
 		defer workers.Wait()
@@ -64,7 +65,7 @@ func each[T any](outer context.Context, p *Project, paths []string, process func
 		workers.Go(func() {
 			defer close(ordered)
 			defer close(todo)
-			for entry := range walk.Files(p.files, paths, opts) {
+			for entry := range walk.Files(system, paths, opts) {
 				t := &task[T]{Entry: entry, done: make(chan struct{})}
 				select {
 				case ordered <- t:
@@ -78,7 +79,7 @@ func each[T any](outer context.Context, p *Project, paths []string, process func
 			workers.Go(func() {
 				for t := range todo {
 					t.Err = recovering(func() error {
-						f, err := p.prepare(ctx, s, loader, indexes, t.Entry)
+						f, err := p.prepare(ctx, s, system, loader, indexes, t.Entry)
 						if err == nil {
 							t.command = f.command
 							t.result, err = process(ctx, f)

@@ -102,7 +102,7 @@ func (x *index) fill(ctx context.Context, t *table) map[string][]*walk.Entry {
 		workers.Go(func() {
 			for e := range todo {
 				// A file that cannot be read is reported if it is asked for itself.
-				if f, err := x.project.prepare(ctx, s, x.loader, nil, e.Entry); err == nil {
+				if f, err := x.project.prepare(ctx, s, x.files.Unrecorded(), x.loader, nil, e.Entry); err == nil {
 					for _, word := range slices.Compact(t.words(f.saved)) {
 						e.words = append(e.words, strings.Clone(word)) // a part of the text would keep all of it in memory
 					}
@@ -112,7 +112,7 @@ func (x *index) fill(ctx context.Context, t *table) map[string][]*walk.Entry {
 	}
 	var all []*listed
 	options := walk.Options{NoIgnore: s.NoIgnore, Excludes: s.excludes, PassedOver: map[string]int{}}
-	for e := range walk.Files(x.project.files, []string{x.root}, options) {
+	for e := range walk.Files(x.files.Unrecorded(), []string{x.root}, options) {
 		if t.takes(s, e.Abs) {
 			e.Name = x.project.files.Display(x.project.files.Path(e.Abs))
 			all = append(all, &listed{Entry: e})
@@ -165,8 +165,7 @@ func (x *index) parse(ctx context.Context, e *walk.Entry) *File {
 	if f, ok := x.parsed.Load(e.Abs); ok {
 		return f.(*File)
 	}
-	x.files.Record(e.Abs)
-	f, err := x.project.prepare(ctx, x.project.current(), x.loader, nil, *e)
+	f, err := x.project.prepare(ctx, x.project.current(), x.files, x.loader, nil, *e)
 	if err != nil {
 		return nil
 	}

@@ -61,7 +61,7 @@ func (x *index) update(t *table) {
 		if !e.Mode.IsRegular() || !wasListed && s.skips(x.project.files, x.root, name) {
 			continue
 		}
-		f, err := x.project.prepare(context.Background(), s, x.loader, nil, e)
+		f, err := x.project.prepare(context.Background(), s, x.project.files, x.loader, nil, e)
 		if err != nil {
 			continue
 		}

@@ -177,7 +177,7 @@ func (p *Project) File(ctx context.Context, name string) (*File, error) {
 		return f, nil
 	}
 	entry := walk.Named(p.files, k.name)
-	f, err := p.prepare(ctx, s, k.loader, k.indexes, entry)
+	f, err := p.prepare(ctx, s, p.files, k.loader, k.indexes, entry)
 	if err == nil {
 		f, err = f.parse(ctx, f.saved)
 	}

@@ -2,6 +2,7 @@ package cond
 
 import (
 	"math"
+	"math/bits"
 	"sync"
 )
 
@@ -9,8 +10,8 @@ import (
 // conditions that have the same ID are one node.
 type solver struct {
 	nodes     []node
-	slots     [8 * Thorough]int16 // a hash table of nodes, by ID
-	trail     []int16             // the nodes that have a value, in order
+	slots     []int16 // a hash table of nodes, by ID; its length is a power of two
+	trail     []int16 // the nodes that have a value, in order
 	conflict  levels
 	decisions int  // that may still be made
 	guessed   bool // the setting that was found rests on a part that was not taken apart
@@ -36,12 +37,16 @@ type node struct {
 	changed  bool // of such a head: one of the atoms has got a value since they were last compared
 }
 
-var solvers = sync.Pool{New: func() any { return new(solver) }}
+var solvers = sync.Pool{New: func() any { return &solver{slots: make([]int16, 0, slotsFor(Thorough))} }}
+
+// slotsFor leaves room for the inputs of each gate, and for a list of atoms with each of those.
+func slotsFor(effort Effort) int { return 1 << bits.Len(uint(8*effort-1)) }
 
 func solve(c, d *Expr, want bool, effort Effort) verdict {
 	s, _ := solvers.Get().(*solver)
 	defer solvers.Put(s)
-	*s = solver{nodes: append(s.nodes[:0], node{value: 1}), trail: s.trail[:0], decisions: int(effort) / 2}
+	*s = solver{nodes: append(s.nodes[:0], node{value: 1}), slots: s.slots[:slotsFor(effort)], trail: s.trail[:0], decisions: int(effort) / 2}
+	clear(s.slots)
 	first, second := s.literalOf(c), s.literalOf(d)
 	if !want {
 		second ^= 1
@@ -59,7 +64,7 @@ func solve(c, d *Expr, want bool, effort Effort) verdict {
 // nodeOf returns the index of the node with an ID, which it adds if there is none.
 func (s *solver) nodeOf(id uint64, e *Expr) int16 {
 	for at := id; ; at++ {
-		slot := &s.slots[at%uint64(len(s.slots))]
+		slot := &s.slots[at&uint64(len(s.slots)-1)]
 		if *slot == 0 {
 			*slot, s.nodes = int16(len(s.nodes)), append(s.nodes, node{e: e, id: id})
 		}

@@ -26,10 +26,11 @@ const separator = string(filepath.Separator)
 type System struct {
 	Dir string // the working folder
 
-	root    string
-	base    fs.FS     // nil for the disk
-	unsaved *sync.Map // from a name to its text
-	reads   *reads    // nil if they are not recorded
+	root       string
+	base       fs.FS       // nil for the disk
+	unsaved    *sync.Map   // from a name to its text
+	reads      *reads      // nil if they are not recorded
+	remembered *remembered // nil unless it is that of one run
 }
 
 // Disk returns the disk's files.
@@ -53,7 +54,7 @@ func (s System) Open(path string) (fs.File, error) {
 	if file := s.look(path); file != nil {
 		return file, nil
 	} else if s.OnDisk() {
-		return os.Open(s.Name(path))
+		return s.remembered.open(s.Name(path))
 	}
 	return s.base.Open(path)
 }
@@ -71,7 +72,7 @@ func (s System) Stat(path string) (fs.FileInfo, error) {
 // ReadDir implements [fs.ReadDirFS].
 func (s System) ReadDir(path string) (entries []fs.DirEntry, err error) {
 	if s.OnDisk() {
-		entries, err = os.ReadDir(s.Name(path))
+		entries, err = s.remembered.readDir(s.Name(path))
 	} else {
 		entries, err = fs.ReadDir(s.base, path)
 	}

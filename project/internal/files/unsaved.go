@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 // SetText gives a file a text that hides the saved one. The file need not exist.
@@ -14,14 +13,14 @@ func (s System) SetText(name, text string) { s.unsaved.Store(name, text) }
 // DropText undoes [System.SetText].
 func (s System) DropText(name string) { s.unsaved.Delete(name) }
 
-// look notes that a file is asked for, and opens it if it has unsaved text.
-func (s System) look(path string) *unsavedFile {
+// look notes that a file is asked for, and opens it if its text is in memory.
+func (s System) look(path string) *textFile {
 	name := s.Name(path)
 	s.Record(name)
 	if text, ok := s.unsaved.Load(name); ok {
-		return &unsavedFile{strings.NewReader(text.(string)), filepath.Base(name)}
+		return newTextFile(name, text.(string))
 	}
-	return nil
+	return s.remembered.text(name)
 }
 
 // listed adds to a folder's entries the files that were never saved, and notes the result.
@@ -29,7 +28,7 @@ func (s System) listed(dir string, entries []fs.DirEntry) []fs.DirEntry {
 	for name := range s.unsaved.Range {
 		if name := name.(string); filepath.Dir(name) == dir {
 			if i, has := Find(entries, filepath.Base(name)); !has {
-				entries = slices.Insert(entries, i, fs.FileInfoToDirEntry(&unsavedFile{new(strings.Reader), filepath.Base(name)}))
+				entries = slices.Insert(entries, i, fs.FileInfoToDirEntry(newTextFile(name, "")))
 			}
 		}
 	}
@@ -43,17 +42,3 @@ func (s System) listed(dir string, entries []fs.DirEntry) []fs.DirEntry {
 func Find(entries []fs.DirEntry, name string) (index int, found bool) {
 	return slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 }
-
-// unsavedFile is an fs.File and its fs.FileInfo.
-type unsavedFile struct {
-	*strings.Reader
-	name string
-}
-
-func (f *unsavedFile) Stat() (fs.FileInfo, error) { return f, nil }
-func (f *unsavedFile) Close() error               { return nil }
-func (f *unsavedFile) Name() string               { return f.name }
-func (f *unsavedFile) Mode() fs.FileMode          { return 0o644 }
-func (f *unsavedFile) ModTime() time.Time         { return time.Time{} }
-func (f *unsavedFile) IsDir() bool                { return false }
-func (f *unsavedFile) Sys() any                   { return nil }

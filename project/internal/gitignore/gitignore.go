@@ -47,7 +47,7 @@ func (r Rules) matches(name string, isDir bool) bool {
 		if p.anchored {
 			subject = strings.TrimPrefix(name, p.prefix)
 		}
-		if (isDir || !p.onlyDirs) && doublestar.MatchUnvalidated(p.glob, subject) {
+		if (isDir || !p.onlyDirs) && strings.HasSuffix(subject, p.tail) && strings.HasPrefix(subject, p.head) && doublestar.MatchUnvalidated(p.glob, subject) {
 			return !p.negated
 		}
 	}
@@ -57,6 +57,7 @@ func (r Rules) matches(name string, isDir bool) bool {
 // pattern is a line of a .gitignore file.
 type pattern struct {
 	glob                        string // in doublestar's syntax
+	head, tail                  string // the plain text at its ends, which rules out most names at once
 	prefix                      string // that of the paths in the file's folder
 	negated, anchored, onlyDirs bool
 }
@@ -83,10 +84,17 @@ func parse(text, dir string) (patterns []pattern) {
 			line += "/*"
 		}
 		if p.glob = toGlob.Replace(strings.TrimPrefix(line, "/")); doublestar.ValidatePattern(p.glob) {
+			p.head, p.tail = plainEnds(p.glob)
 			patterns = append(patterns, p)
 		}
 	}
 	return patterns
+}
+
+// plainEnds returns what all the names that match a glob start and end with. A slash beside "**" may match nothing.
+func plainEnds(glob string) (head, tail string) {
+	const special = `*?[]{}\/`
+	return glob[:strings.IndexAny(glob+"*", special)], glob[strings.LastIndexAny(glob, special)+1:]
 }
 
 // trimSpaces drops the spaces at the end of a line, but for one that a backslash quotes.
