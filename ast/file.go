@@ -44,7 +44,7 @@ func (f *File) index() index {
 	if f == nil {
 		return nil
 	}
-	return side.Get(&f.fileSlot).Index
+	return side.In(&f.fileSlot).Index
 }
 
 func (f *File) all() []*Region {
@@ -71,10 +71,10 @@ func (f *File) Certain(ctx context.Context) (*File, error) {
 // and headers. It leaves out no host code, and any errors are in the result's Diagnostics. The result is nil for a
 // file that the parser did not read.
 func (f *File) Reparse(content string) *File {
-	if f == nil || side.Get(&f.fileSlot).Reparse == nil {
+	if f == nil || side.In(&f.fileSlot).Reparse == nil {
 		return nil
 	}
-	return side.Get(&f.fileSlot).Reparse(source.NewFile(f.Source.Name(), content, f.Source.Lang()), nil)
+	return side.In(&f.fileSlot).Reparse(source.NewFile(f.Source.Name(), content, f.Source.Lang()), nil)
 }
 
 // All yields a region for every directive in source order, end directives and broken ones too.

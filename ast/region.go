@@ -54,7 +54,7 @@ func (v Variant) Live() bool { return len(v.Contexts) > 0 }
 
 // Contexts returns each way in which constructs may enclose the directive: one for each live variant of a
 // metadirective around it, and for each #if reading. Do not change the result.
-func (r *Region) Contexts() []Context { return side.Get(&r.contextSlot) }
+func (r *Region) Contexts() []Context { return *side.In(&r.contextSlot) }
 
 func (r *Region) stmt() *host.Stmt {
 	if r.Stmt == nil {

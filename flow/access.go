@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -19,10 +20,10 @@ type expression struct {
 
 func (x *expression) scan(e, test *host.Expr) {
 	if test != nil {
-		if x.guarded == nil {
-			x.guarded = map[*host.Expr]*host.Expr{}
-		}
 		x.guarded[e] = test
+	}
+	if e.Kind == host.NameExpr || e.Kind == host.LiteralExpr {
+		return
 	}
 	maySkip := e.Kind == host.ConditionalExpr || e.Is(host.BinaryExpr, "&&", "||")
 	for operand := range e.Operands() {
@@ -36,9 +37,6 @@ func (x *expression) scan(e, test *host.Expr) {
 	}
 	switch {
 	case e.Kind == host.AssignExpr, e.Kind == host.PostfixExpr, e.Is(host.UnaryExpr, "++", "--"):
-		if x.assignments == nil {
-			x.assignments = map[*host.Expr]*host.Expr{}
-		}
 		x.assignments[e.X] = e
 	case e.Kind == host.CallExpr || e.MayCall:
 		x.calls = append(x.calls, e)
@@ -75,7 +73,8 @@ func (w *walker) tree(tree *host.Expr, uses []host.Use) {
 		return
 	}
 	w.noteDecls(uses)
-	var x expression
+	x := &w.scanned
+	*x = expression{arena.Emptied(x.assignments), arena.Emptied(x.guarded), x.calls[:0], x.declared[:0]}
 	x.scan(tree, nil)
 	// Reads come first, then the calls, and last the assignments, which may store what the calls return.
 	followed := w.planCalls(x.calls)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/flow/internal/ilp"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/text/scan"
@@ -80,6 +81,36 @@ func (w *walker) constant(e *host.Expr) poly {
 			return number(n)
 		}
 	}
+	var key constantKey
+	switch {
+	case len(e.Tokens) > 1:
+		return w.evaluated(e)
+	case e.Kind == host.LiteralExpr:
+		key = constantKey{text: e.Tokens[0].Text, lang: w.lang}
+	case w.declOf(e) != nil:
+		key = constantKey{text: e.Name, decl: w.declOf(e), file: w.File, cond: w.stmt.Cond}
+	default:
+		return w.evaluated(e)
+	}
+	value, known := w.constants[key]
+	if !known {
+		value = w.evaluated(e)
+		w.constants[key] = value
+	}
+	return value
+}
+
+// constantKey holds all that the value of a literal, or of a declared constant, depends on.
+type constantKey struct {
+	text string
+	lang source.Lang
+	decl *host.Decl
+	file *ast.File
+	cond *host.Cond
+}
+
+// evaluated returns a constant's number, or else a symbol that its text names.
+func (w *walker) evaluated(e *host.Expr) poly {
 	if n, known := w.stmt.Eval(e.Tokens).Int64(); known && max(n, -n) < maxCoefficient {
 		return number(n)
 	}

@@ -53,13 +53,13 @@ type Analysis struct {
 	summaries        map[*host.Func]*summary
 	bodies           map[*source.File]*unabridged
 	definitions      map[externalName]*summary
-	contained        map[*host.Func]bool  // see isSelfContained
+	examined         map[*host.Func]bool  // those that isSelfContained has begun with
 	unseenSpecifiers map[*host.Stmt]bool  // see hasUnseenSpecifier
 	tasking          map[*ast.Region]bool // see makesTasks
 	bounds           map[*host.Decl][]*host.Expr
+	constants        map[constantKey]poly
 	statics          map[staticName]*Variable
 	lasting          memory    // of all walks but sketches
-	spareStates      []state   // the room of walks that have ended, for the next
 	meanings         *meanings // nil before the first walk
 	cuts             cutLog
 	serial           uint64 // makes the hash of each new symbol and variable
@@ -86,9 +86,10 @@ type fileFacts struct {
 func New(ctx context.Context, file *ast.File, opts Options) *Analysis {
 	a := &Analysis{
 		ctx: ctx, file: file, options: opts, files: map[*ast.File]*fileFacts{}, procedures: map[*host.Func]*Procedure{},
-		bodies: map[*source.File]*unabridged{}, definitions: map[externalName]*summary{}, contained: map[*host.Func]bool{},
+		bodies: map[*source.File]*unabridged{}, definitions: map[externalName]*summary{}, examined: map[*host.Func]bool{},
 		bounds: map[*host.Decl][]*host.Expr{}, unseenSpecifiers: map[*host.Stmt]bool{}, tasking: map[*ast.Region]bool{},
 		racing: map[*host.Func]map[*ast.Region]bool{}, suspects: map[*ast.Region]bool{}, summaries: map[*host.Func]*summary{}, statics: map[staticName]*Variable{},
+		constants: map[constantKey]poly{},
 	}
 	if file != nil && file.Host != nil {
 		a.lasting.arena = side.Of(file.Host).Arena

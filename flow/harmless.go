@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -56,15 +57,21 @@ func (w *walker) isHarmless(call host.Call, f *host.Func) bool {
 // names a static variable or OpenMP, or changes a member. It reads just the names, so the function need not have been parsed.
 // What a large function calls is not asked.
 func (a *Analysis) isSelfContained(f *host.Func) bool {
-	if result, known := a.contained[f]; known {
-		return result
-	}
-	a.contained[f] = false // so it is with a recursion
-	if f.Kind == host.Lambda || a.depth == maxCallDepth {
+	verdicts := &side.Of(f.Stmt.Scope.File).SelfContained // those of a header serve all who include it
+	if verdict, known := verdicts.Load(f); known {
+		return verdict.(bool)
+	} else if a.examined[f] || f.Kind == host.Lambda || a.depth == maxCallDepth { // the first is a recursion
 		return false
 	}
+	a.examined[f] = true
 	a.depth++
-	defer func() { a.depth-- }()
+	verdict := a.namesOnlyItsOwn(f)
+	a.depth--
+	verdicts.Store(f, verdict)
+	return verdict
+}
+
+func (a *Analysis) namesOnlyItsOwn(f *host.Func) bool {
 	seen, text := map[string]bool{}, f.Stmt.Scope.File.Source.Slice(f.Stmt.Span)
 	for name, next := range f.Stmt.Scope.File.Mentions(source.Span{Start: f.NameSpan.End, End: f.Stmt.Span.End}) {
 		if name == "static" && next != "const" || name == "omp" && next != "parallel" || name == "_Pragma" || strings.HasPrefix(name, "omp_") {
@@ -84,7 +91,6 @@ func (a *Analysis) isSelfContained(f *host.Func) bool {
 			return false
 		}
 	}
-	a.contained[f] = true
 	return true
 }
 

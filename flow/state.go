@@ -3,8 +3,10 @@ package flow
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/sharing"
 	"github.com/ompfront/ompfront/source"
@@ -21,6 +23,7 @@ type state struct {
 	labels      map[string]*Block
 	callResults map[*host.Expr]poly
 	changed     map[*host.Stmt][]change
+	scanned     expression // the present one
 
 	scoped   map[*host.Scope]bool // the scopes with an object that holds a lock
 	targets  map[string]bool      // the labels that a goto names; nil until one is met
@@ -29,37 +32,23 @@ type state struct {
 	tried    bool                 // the last test has tried to take a lock
 }
 
-func (a *Analysis) newState() state {
-	if last := len(a.spareStates) - 1; last >= 0 {
-		s := a.spareStates[last]
-		a.spareStates = a.spareStates[:last]
-		return s
+// spareStates holds the room of walks that have ended.
+var spareStates = sync.Pool{New: func() any { return new(state) }}
+
+func newState() *state {
+	s := spareStates.Get().(*state)
+	*s = state{
+		names: arena.Emptied(s.names), aliases: arena.Emptied(s.aliases), values: arena.Emptied(s.values), undo: s.undo[:0],
+		contents: arena.Emptied(s.contents), labels: arena.Emptied(s.labels), callResults: arena.Emptied(s.callResults),
+		changed: arena.Emptied(s.changed), scoped: arena.Emptied(s.scoped), unlocks: arena.Emptied(s.unlocks), scanned: s.scanned,
 	}
-	return state{
-		names: map[*host.Decl]*Variable{}, aliases: map[*Variable]Location{}, values: map[*Variable]value{}, contents: map[part]version{},
-		labels: map[string]*Block{}, callResults: map[*host.Expr]poly{}, changed: map[*host.Stmt][]change{},
-		scoped: map[*host.Scope]bool{}, unlocks: map[*host.Stmt]bool{},
-	}
+	return s
 }
 
 // end leaves the room of the walk's state to the next walk.
 func (w *walker) end() {
-	w.spareStates = append(w.spareStates, state{
-		names: emptied(w.names), aliases: emptied(w.aliases), values: emptied(w.values), contents: emptied(w.contents), undo: w.undo[:0],
-		labels: emptied(w.labels), callResults: emptied(w.callResults), changed: emptied(w.changed),
-		scoped: emptied(w.scoped), unlocks: emptied(w.unlocks),
-	})
-	w.state = state{}
-}
-
-// emptied returns an empty map. A large one is not used again, since each small walk would pay for its size.
-func emptied[K comparable, V any](m map[K]V) map[K]V {
-	const most = 400
-	if len(m) > most {
-		return map[K]V{}
-	}
-	clear(m)
-	return m
+	spareStates.Put(w.state)
+	w.state = nil
 }
 
 // value is what a scalar holds: a number or, for a C pointer, also the location that it points to.

@@ -15,7 +15,7 @@ const maxSteps = 2_000_000
 type walker struct {
 	*Analysis
 	*Procedure
-	state
+	*state
 	*memory
 	facts     *fileFacts
 	lang      source.Lang
@@ -65,7 +65,7 @@ const (
 func (a *Analysis) walk(f *host.Func, file *ast.File, why purpose, in *memory) *walker {
 	w := &walker{
 		Analysis: a, Procedure: &Procedure{Func: f, File: file, log: &a.cuts, loops: map[*host.Stmt]*frame{}}, facts: a.factsOf(file), lang: file.Source.Lang(),
-		now: 1, state: a.newState(), memory: in, purpose: why,
+		now: 1, state: newState(), memory: in, purpose: why,
 	}
 	if a.meanings == nil {
 		a.meanings = new(meanings)

@@ -151,7 +151,7 @@ func (f *File) assumptionsOf(d *Decl) (all []Assumption) {
 		all = Place{Lines: []*Import{line}}.Assumptions(d.Name)
 	}
 	if !d.Init.IsZero() {
-		all = AddAssumptions(all, at.scope.assumedMacros(d.tokensIn(d.Init), at.cond)...)
+		all = AddAssumptions(all, at.scope.assumedMacros(d.tokensIn(nil, d.Init), at.cond)...)
 	}
 	for span, a := range d.Scope.File.AssumedTests() {
 		if span.Contains(d.Span) {

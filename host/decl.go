@@ -128,7 +128,14 @@ func (d *Decl) isArithmetic() bool {
 }
 
 // TypeText returns the type as written, with canonical spacing, or "" if none is written.
-func (d *Decl) TypeText() string { return spacing.String(d.tokensIn(d.TypeSpan)) }
+func (d *Decl) TypeText() string {
+	var buffer [16]source.Token
+	tokens := d.tokensIn(buffer[:0], d.TypeSpan)
+	if len(tokens) == 1 {
+		return tokens[0].Text
+	}
+	return spacing.String(tokens)
+}
 
 // Bounds returns the bounds of each dimension as written, outermost first in C. One is a SectionExpr for Fortran's
 // "0:n" or ":", and nil for C's "[]".
@@ -136,7 +143,7 @@ func (d *Decl) Bounds() (bounds []*Expr) {
 	if d.BoundsSpan.IsZero() {
 		return nil
 	}
-	p := d.stmtAt(d.BoundsSpan).parser(d.tokensIn(d.BoundsSpan), new(workspace))
+	p := d.stmtAt(d.BoundsSpan).parser(d.tokensIn(nil, d.BoundsSpan), new(workspace))
 	if p.lang.IsFortran() {
 		return p.bracketed(p.fortranArgument)
 	}
@@ -163,7 +170,7 @@ func (d *Decl) stmtAt(part source.Span) *Stmt {
 }
 
 // tokensIn returns the tokens of a part of the declaration.
-func (d *Decl) tokensIn(part source.Span) []source.Token {
+func (d *Decl) tokensIn(buffer []source.Token, part source.Span) []source.Token {
 	if part.IsZero() || d.Stmt == nil {
 		return nil
 	}
@@ -173,5 +180,5 @@ func (d *Decl) tokensIn(part source.Span) []source.Token {
 		return tokens[:sort.Search(len(tokens), func(i int) bool { return tokens[i].Span.End > part.End })]
 	}
 	file := d.Scope.File.Source
-	return scan.Tokens(nil, file.Slice(part), part.Start, file.Lang())
+	return scan.Tokens(buffer, file.Slice(part), part.Start, file.Lang())
 }

@@ -231,14 +231,14 @@ func (e *evaluator) initializer(d *Decl) consteval.Value {
 	if d.Init.IsZero() || d.Has(Array) || d.Type == Aggregate || holdsPreprocessorLine(file.Slice(d.Init)) {
 		return consteval.Value{}
 	}
-	v := e.eval(d.tokensIn(d.Init), e.reader.placeOf(d, d.Init.End))
+	v := e.eval(d.tokensIn(nil, d.Init), e.reader.placeOf(d, d.Init.End))
 	switch {
 	case v.Kind == consteval.Constant && (d.Type == Real || d.Type == Complex):
 		return consteval.Value{Kind: consteval.OtherLiteral}
 	case v.Kind == consteval.OtherLiteral && (d.Type == Integer || d.Type == UnknownType):
 		return consteval.Value{}
 	case d.IsVariable():
-		return consteval.Convert(e.sized(d.tokensIn(d.TypeSpan)), v)
+		return consteval.Convert(e.sized(d.tokensIn(nil, d.TypeSpan)), v)
 	}
 	return v
 }

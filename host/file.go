@@ -46,6 +46,8 @@ type File struct {
 type fileParts struct {
 	Preprocessor preprocessor // nil for a file that is not preprocessed
 	Arena        *arena.Arena // holds the nodes of a tree that is only lent; else nil
+	// SelfContained holds what package flow has found of each *Func.
+	SelfContained sync.Map
 }
 
 type fileSlot = side.Slot[fileParts]

@@ -33,7 +33,7 @@ type importSlot = side.Slot[func() (*File, any)]
 // File returns the other file, which is read when it is first asked for. It is nil if the file is missing or has
 // Rivals. All that import a file share it, and it may lack the bodies of functions.
 func (i *Import) File() *File {
-	read := side.Get(&i.importSlot)
+	read := *side.In(&i.importSlot)
 	if read == nil {
 		return nil
 	}

@@ -21,7 +21,7 @@ type preprocessor interface {
 	Presumed(at source.Pos) (file string, line int, ok bool)
 }
 
-func (f *File) preprocessor() preprocessor { return side.Get(&f.fileSlot).Preprocessor }
+func (f *File) preprocessor() preprocessor { return side.In(&f.fileSlot).Preprocessor }
 
 // Preprocessed reports whether the file goes through the preprocessor, as C, C++ and Fortran such as .F90 do.
 func (f *File) Preprocessed() bool { return f.preprocessor() != nil }

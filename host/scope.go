@@ -215,7 +215,7 @@ func (s *Scope) nearest(name string, fortran bool) *Scope {
 func (s *Scope) own(found []*Decl, name string, at source.Pos, fortran bool) []*Decl {
 	if fortran {
 		found = s.ownFortran(found, name)
-		if associated := side.Get(&s.associatedSlot); associated != nil && (len(found) == 0 || !found[0].IsVariable()) {
+		if associated := *side.In(&s.associatedSlot); associated != nil && (len(found) == 0 || !found[0].IsVariable()) {
 			return associated(name)
 		}
 		return found
@@ -256,12 +256,17 @@ func (s *Scope) named(name string, fold bool) []*Decl {
 	index := s.index.Load()
 	if index == nil || index.size != len(s.Decls) {
 		index = &scopeIndex{size: len(s.Decls), byName: make(map[string][]*Decl, len(s.Decls))}
-		for _, d := range s.Decls {
+		decls := slices.Clone(s.Decls) // room for the many names that have one declaration
+		for i, d := range decls {
 			key := d.Name
 			if fold {
 				key = strings.ToLower(key)
 			}
-			index.byName[key] = append(index.byName[key], d)
+			if earlier := index.byName[key]; earlier != nil {
+				index.byName[key] = append(earlier, d)
+			} else {
+				index.byName[key] = decls[i : i+1 : i+1]
+			}
 		}
 		s.index.Store(index)
 	}

@@ -72,14 +72,19 @@ type Stmt struct {
 	Decls  []*Decl        // what Head declares
 	Pragma *source.Pragma // for a Directive
 
-	headTokens
+	stmtSlot
 	expr atomic.Pointer[Expr]
 }
 
-// headTokens holds the tokens of Head where its text alone does not give them.
-type headTokens = side.Slot[[]source.Token]
+// stmtParts is what a statement holds for the module's own use.
+type stmtParts struct {
+	Joined []source.Token        // the tokens of Head, where its text alone does not give them
+	Uses   atomic.Pointer[[]Use] // as package sharing keeps them, once it has asked
+}
 
-func (s *Stmt) joined() []source.Token { return side.Get(&s.headTokens) }
+type stmtSlot = side.Slot[stmtParts]
+
+func (s *Stmt) joined() []source.Token { return side.In(&s.stmtSlot).Joined }
 
 // Verbatim reports whether the text of Head is just its tokens, with blanks and comments. It is not where a
 // macro was expanded or preprocessor lines intervene, nor in Fortran, whose lines may be continued.

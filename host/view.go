@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -22,10 +23,12 @@ func (f *File) See(s *Stmt) *Stmt {
 	if !seen || place.Via == nil {
 		return s
 	}
-	return &Stmt{
+	copied := &Stmt{
 		Kind: s.Kind, Partial: s.Partial, Span: s.Span, Head: s.Head, Name: s.Name, Parent: s.Parent, Body: s.Body,
-		Cond: place.Cond, Scope: s.Scope.viewed(&view{f, place, s.Cond}), Decls: s.Decls, Pragma: s.Pragma, headTokens: s.headTokens,
+		Cond: place.Cond, Scope: s.Scope.viewed(&view{f, place, s.Cond}), Decls: s.Decls, Pragma: s.Pragma,
 	}
+	side.Of(copied).Joined = s.joined()
+	return copied
 }
 
 // viewed returns an empty scope inside s, which holds a view.

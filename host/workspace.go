@@ -27,7 +27,7 @@ func (f *File) takeWorkspace() *workspace {
 	} else if w := f.workspace.Swap(nil); w != nil {
 		return w
 	}
-	return &workspace{arena: side.Get(&f.fileSlot).Arena}
+	return &workspace{arena: side.In(&f.fileSlot).Arena}
 }
 
 func (f *File) putWorkspace(w *workspace) {

@@ -14,7 +14,6 @@ import (
 type Analysis struct {
 	file         *ast.File
 	fortran      bool
-	uses         map[*host.Stmt][]host.Use
 	constructs   table[*ast.Directive, *construct]
 	environments table[placement, *Environment]
 	declared     declarations
@@ -26,7 +25,6 @@ type Analysis struct {
 	arena        *arena.Arena // that of the file
 	variableSlab arena.Slab[Variable]
 	useSlab      arena.Slab[Use]
-	spare        *gathered // the room of a collector that has ended, for the next
 }
 
 type placement struct {
@@ -94,19 +92,16 @@ func mayDeclare(hidden host.Stmts, v *Variable) bool {
 	return len(hidden) > 0 && len(v.Uses) > 0 && hidden[0].Span.Start <= v.Uses[0].Span.Start
 }
 
-// Uses is [host.Stmt.Uses], but reads each statement only once.
+// Uses is [host.Stmt.Uses], but reads each statement only once, also for several analyses.
 func (a *Analysis) Uses(s *host.Stmt) []host.Use {
 	if s.Kind == host.Directive || s.Head.Len() == 0 && s.Verbatim() {
 		return nil
 	}
-	uses, ok := a.uses[s]
-	if !ok {
-		if uses = s.Uses(); a.uses == nil {
-			a.uses = map[*host.Stmt][]host.Use{}
-		}
-		a.uses[s] = uses
+	kept := &side.Of(s).Uses
+	if kept.Load() == nil {
+		kept.Store(new(s.Uses()))
 	}
-	return uses
+	return *kept.Load()
 }
 
 // key returns the form in which names are compared: without C++ qualifiers, and in lower case for Fortran.

@@ -3,10 +3,12 @@ package sharing
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 )
 
 // collector gathers the uses in one construct, in one pass over its statements.
@@ -25,6 +27,9 @@ type gathered struct {
 	counts    []int              // of each variable's uses
 	found     []foundUse
 }
+
+// spareRoom holds that of collectors which have ended.
+var spareRoom = sync.Pool{New: func() any { return new(gathered) }}
 
 type foundUse struct {
 	Use
@@ -47,10 +52,8 @@ type privateCopy struct {
 const anyName = "*"
 
 func (c *construct) collect(cond *host.Cond) *Environment {
-	k := collector{construct: c, cond: cond, env: &Environment{}, gathered: c.spare}
-	if c.spare = nil; k.gathered == nil {
-		k.gathered = &gathered{variables: map[identity]int{}, byDecl: map[*host.Decl]int{}}
-	}
+	k := collector{construct: c, cond: cond, env: &Environment{}, gathered: spareRoom.Get().(*gathered)}
+	k.variables, k.byDecl = arena.Emptied(k.variables), arena.Emptied(k.byDecl)
 	for _, clause := range c.directive.Clauses {
 		if inside, sure := evaluatedInside(c.directive.Name, clause.Kind); inside {
 			k.expressions(c.region.Stmt, clause, sure)
@@ -79,12 +82,8 @@ func (k *collector) finish() {
 		v := k.env.Variables[k.found[i].variable]
 		v.Uses = append(v.Uses, k.found[i].Use)
 	}
-	const most = 256 // To clear a larger map would cost each small construct as much as the large one.
-	if len(k.counts) <= most {
-		clear(k.variables)
-		clear(k.byDecl)
-		k.counts, k.found, k.spare = k.counts[:0], k.found[:0], k.gathered
-	}
+	k.counts, k.found = k.counts[:0], k.found[:0]
+	spareRoom.Put(k.gathered)
 }
 
 // evaluatedInside reports whether a clause's expressions are evaluated within an outer leaf of their own

@@ -113,3 +113,14 @@ func (s *Slab[T]) renew(a *Arena, n int) bool {
 	s.taken = 0
 	return true
 }
+
+// Emptied returns an empty map, in the room of another that is no longer needed and may be nil. A large one is not used
+// again, since each small use would pay for its size.
+func Emptied[K comparable, V any](m map[K]V) map[K]V {
+	const most = 400
+	if m == nil || len(m) > most {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}

@@ -15,5 +15,5 @@ type Holder[T any] interface{ slot() *T }
 // Of returns the content of the slot that holder embeds, to be filled.
 func Of[T any](holder Holder[T]) *T { return holder.slot() }
 
-// Get returns what a slot holds. It is for the package that embeds the slot, and so can name it.
-func Get[T any](s *Slot[T]) T { return s.value }
+// In is like [Of] for the package that embeds the slot, and so can name it.
+func In[T any](s *Slot[T]) *T { return &s.value }

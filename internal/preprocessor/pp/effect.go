@@ -239,11 +239,14 @@ func (s *State) recordAll(name string, records []record, at source.Pos) {
 	if len(records) == 0 {
 		return
 	}
-	e := s.toChange(name)
-	e.records = slices.Grow(e.records, len(records))
+	s.addAll(s.toChange(name), records, at)
+}
+
+// addAll adds some records to a history, as made at a place.
+func (t *table) addAll(e *entry, records []record, at source.Pos) {
 	for _, r := range records {
 		r.at = at
-		e.records = append(e.records, r)
+		e.records = t.records.Append(t.arena, e.records, r)
 	}
 }
 
@@ -257,10 +260,6 @@ func (t *table) entry(name string) *entry {
 		return nil
 	}
 	e := t.newEntry(name)
-	e.records = slices.Grow(e.records, len(shared.added))
-	for _, r := range shared.added {
-		r.at = t.sharedAt
-		e.records = append(e.records, r)
-	}
+	t.addAll(e, shared.added, t.sharedAt)
 	return e
 }

@@ -61,7 +61,9 @@ func (s *State) passesOver(h *header) bool {
 func (s *State) Included() []Included { return s.included }
 
 // Attach lets the file answer for the macros so far, before the walk has ended.
-func (s *State) Attach(file *host.File) { side.Of(file).Preprocessor = &macros{state: s} }
+func (s *State) Attach(file *host.File) {
+	side.Of(file).Preprocessor, s.arena = &macros{state: s}, side.Of(file).Arena
+}
 
 // Restate turns the condition of a header's line, which speaks of the macros as they were when the header was
 // entered, into one of this file, whose #include line starts at the given place and has the condition under.

@@ -159,7 +159,7 @@ func (s *State) readingsUpTo(most int, purpose Purpose, tokens []source.Token, v
 			return nil, x.refused
 		default:
 			more = x.advance()
-			found = found.add(r, x.needs, mode == inCode && (more || runs > 1))
+			found = s.addOutcome(found, r, x.needs, mode == inCode && (more || runs > 1))
 		}
 		if len(found) > most || more && runs == maxRuns {
 			message := fmt.Sprintf("this text has more than %d readings under #if (settle some macros with -D or -U)", most)
@@ -182,8 +182,8 @@ type outcome struct {
 
 type outcomes []outcome
 
-// add takes in one run. Runs are compared by their keys if asCode is set, and otherwise by their tokens.
-func (all outcomes) add(r Reading, needs []*cond.Expr, asCode bool) outcomes {
+// addOutcome takes in one run. Runs are compared by their keys if asCode is set, and otherwise by their tokens.
+func (s *State) addOutcome(all outcomes, r Reading, needs []*cond.Expr, asCode bool) outcomes {
 	added := outcome{Reading: r, common: needs}
 	if added.Cond = allOf(needs); asCode {
 		added.key = codeKey(r.Tokens)
@@ -198,7 +198,7 @@ func (all outcomes) add(r Reading, needs []*cond.Expr, asCode bool) outcomes {
 			return all
 		}
 	}
-	added.Tokens = append(make([]source.Token, 0, len(r.Tokens)), r.Tokens...)
+	added.Tokens = append(s.made.Take(s.arena, len(r.Tokens))[:0], r.Tokens...)
 	return append(all, added)
 }
 

@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/preprocessor/cond"
 	"github.com/ompfront/ompfront/internal/text/scan"
@@ -45,7 +46,8 @@ type Config struct {
 type State struct {
 	outlined map[string]bool // the macros whose uses have needed an outline; nil if none may be made
 
-	spare [][]source.Token // see [State.buffer]
+	spare [][]source.Token         // see [State.buffer]
+	made  arena.Slab[source.Token] // the tokens of readings
 
 	ctx     context.Context
 	file    *source.File

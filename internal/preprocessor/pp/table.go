@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/limit"
 	"github.com/ompfront/ompfront/internal/preprocessor/cond"
 	"github.com/ompfront/ompfront/source"
@@ -12,9 +13,12 @@ import (
 
 // table is the part of a [State] that holds the history of each macro.
 type table struct {
-	macros map[string]*entry
-	spare  []entry
-	pushed map[*entry][][]choice // by #pragma push_macro
+	macros  map[string]*entry
+	arena   *arena.Arena // of the file, once that is attached
+	entries arena.Slab[entry]
+	records arena.Slab[record]
+	answers arena.Slab[answer]
+	pushed  map[*entry][][]choice // by #pragma push_macro
 	// initials has a bit for each name's length under its first byte, which spares most look-ups.
 	initials [64]uint32
 	ownNoise bool              // some macro of the file itself may make a directive
@@ -77,7 +81,7 @@ func initial(name string) (set byte, bit uint32) { return name[0] % 64, 1 << (le
 func (s *State) record(name string, r record) {
 	if name != "" {
 		e := s.toChange(name)
-		e.records = append(e.records, r)
+		e.records = s.records.Append(s.arena, e.records, r)
 	}
 }
 
@@ -97,11 +101,8 @@ func (t *table) newEntry(name string) *entry {
 	if t.macros == nil {
 		t.macros = map[string]*entry{}
 	}
-	if len(t.spare) == 0 {
-		t.spare = make([]entry, max(len(t.macros)/2, 4))
-	}
-	e := &t.spare[0]
-	t.macros[name], t.spare, e.records = e, t.spare[1:], e.first[:0]
+	e := t.entries.New(t.arena)
+	t.macros[name], e.records = e, e.first[:0]
 	set, bit := initial(name)
 	t.initials[set] |= bit
 	return e
@@ -169,7 +170,8 @@ func (s *State) question(e *entry, v view) question {
 // visible returns all that a name may stand for in a view, oldest first. The choices exclude each other.
 func (s *State) visible(e *entry, v view) []choice {
 	if q := s.question(e, v); e.last == nil || e.last.question != q {
-		e.last = &answer{question: q, choices: s.weigh(e, q)}
+		e.last = s.answers.New(s.arena)
+		e.last.question, e.last.choices = q, s.weigh(e, q)
 		for _, c := range e.last.choices {
 			e.last.guess = cmp.Or(e.last.guess, c.guess)
 		}

@@ -46,7 +46,7 @@ func (p *parser) endHead(h *head) {
 	if len(ts) > 0 {
 		h.stmt.Head = ts.span()
 		if h.joined || p.takenGaps != h.gaps || ts[0].fromMacro() {
-			*side.Of(h.stmt) = p.joined(ts)
+			side.Of(h.stmt).Joined = p.joined(ts)
 		}
 	}
 	p.buf, p.opens = p.buf[:h.base], p.opens[:h.opens]

@@ -136,7 +136,7 @@ func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
 	if it.kind == statement {
 		s.Partial, s.Name = it.partial || it.varies || it.loose, it.name.Text
 		s.Head = source.SpanOf(it.tokens)
-		*side.Of(s) = it.tokens
+		side.Of(s).Joined = it.tokens
 	}
 	if top.body == nil {
 		b.file.Stmts = append(b.file.Stmts, s)
@@ -278,7 +278,7 @@ func (b *builder) openConstruct(it *item) bool {
 	switch {
 	case kind == host.If:
 		s.Head = source.Span{}
-		*side.Of(s) = nil
+		side.Of(s).Joined = nil
 		b.branch(it)
 	case kind == host.Block:
 		b.enter(s).executing = false
@@ -317,7 +317,7 @@ func (b *builder) branch(it *item) {
 	top.body.Name = ""
 	if it.form.words == "else" {
 		top.body.Head = source.Span{}
-		*side.Of(top.body) = nil
+		side.Of(top.body).Joined = nil
 	}
 	if it.form.role == divides && it.cond != top.stmt.Cond {
 		top.stmt.Partial = true

@@ -122,7 +122,7 @@ func (b *builder) include(it *item) {
 // buildIncluded adds a text's declarations to the innermost scope, and reports whether it holds nothing else.
 func (b *builder) buildIncluded(text *includedText, line *host.Import) bool {
 	code := &host.File{Source: text.file.Source, FixedLineLength: text.file.FixedLineLength, Origin: line}
-	*side.Of(code) = *side.Of(text.file)
+	side.Of(code).Preprocessor = side.Of(text.file).Preprocessor
 	b.opts.Library.publish(code)
 	s, reading := b.top().scope, *text.skimmer
 	reading.file, reading.ctx, reading.nodes = code, b.ctx, b.nodes
