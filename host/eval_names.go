@@ -47,7 +47,9 @@ func (e *evaluator) eval(expr []source.Token, at place) consteval.Value {
 			expr = expanded
 		}
 	}
-	p := exprParser{tokens: e.sized(expr), lang: at.lang, workspace: new(workspace)}
+	w := takeScratch()
+	defer putScratch(w)
+	p := exprParser{tokens: e.sized(expr), lang: at.lang, workspace: w}
 	if at.scope != nil {
 		p.stmt = &Stmt{Scope: at.scope, Cond: at.cond}
 	}

@@ -21,6 +21,18 @@ func (e *ExprError) Error() string { return fmt.Sprintf("expected %s at token %d
 // of them allows. There is a tree even beside an error, which is an [*ExprError].
 func ParseExpr(tokens []source.Token, lang source.Lang) (*Expr, error) {
 	p := exprParser{tokens: tokens, lang: lang, workspace: new(workspace)}
+	return p.result()
+}
+
+// InspectExpr is like [ParseExpr], but only lends the tree to inspect, which spares most of the memory.
+func InspectExpr(tokens []source.Token, lang source.Lang, inspect func(*Expr, error)) {
+	w := takeScratch()
+	p := exprParser{tokens: tokens, lang: lang, workspace: w}
+	inspect(p.result())
+	putScratch(w)
+}
+
+func (p *exprParser) result() (*Expr, error) {
 	e := p.whole()
 	if p.fault.Wanted != "" {
 		return e, new(p.fault)

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"sync"
+
 	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/source"
@@ -34,4 +36,16 @@ func (f *File) putWorkspace(w *workspace) {
 	if f != nil {
 		f.workspace.Store(w)
 	}
+}
+
+// scratches holds the workspaces for trees that are dropped as soon as they have been looked at.
+var scratches = sync.Pool{New: func() any { return new(workspace) }}
+
+func takeScratch() *workspace { return scratches.Get().(*workspace) }
+
+// putScratch ends all the trees of a workspace from takeScratch.
+func putScratch(w *workspace) {
+	w.exprs.Rewind()
+	w.lists.Rewind()
+	scratches.Put(w)
 }

@@ -98,6 +98,9 @@ func (s *Slab[T]) Append(a *Arena, list []T, value T) []T {
 	return append(list, value)
 }
 
+// Rewind lets the slab hand out its present block again, of which no value may still be in use. The values are not wiped.
+func (s *Slab[T]) Rewind() { s.taken = 0 }
+
 // renew starts a block with room for n values, and reports whether one is that large. On the heap the blocks start
 // small, so that a small file costs little.
 func (s *Slab[T]) renew(a *Arena, n int) bool {

@@ -33,7 +33,7 @@ func (r *reader) typedExpr(ts run) *ast.Expr {
 }
 
 // fault returns the first place where the node's tokens are not an expression, or nil.
-func (r *reader) fault(e *ast.Expr, statement bool) *host.ExprError {
+func (r *reader) fault(e *ast.Expr, statement bool) (fault *host.ExprError) {
 	if ts := e.Tokens; len(ts) == 1 && (ts[0].Kind == source.Ident || ts[0].Kind == source.Number) {
 		return nil
 	}
@@ -42,10 +42,18 @@ func (r *reader) fault(e *ast.Expr, statement bool) *host.ExprError {
 			return &host.ExprError{At: i - 2, Wanted: "an operator"}
 		}
 	}
-	tree, err := host.ParseExpr(e.Tokens, r.lang)
-	if fault, ok := errors.AsType[*host.ExprError](err); ok || statement {
-		return fault
-	}
+	host.InspectExpr(e.Tokens, r.lang, func(tree *host.Expr, err error) {
+		if err != nil {
+			fault, _ = errors.AsType[*host.ExprError](err)
+		} else if !statement {
+			fault = r.afterFirst(tree)
+		}
+	})
+	return fault
+}
+
+// afterFirst returns the place where a second expression starts, or nil if the tree is just one.
+func (r *reader) afterFirst(tree *host.Expr) *host.ExprError {
 	first := tree
 	for first.Is(host.BinaryExpr, ",") || r.fortran && first.Is(host.AssignExpr) {
 		first = first.X

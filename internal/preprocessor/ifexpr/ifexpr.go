@@ -23,12 +23,15 @@ type Env interface {
 
 // Parse returns the condition that the expression of an #if states. What it cannot take apart, also what is
 // malformed, becomes an opaque atom.
-func Parse(tokens []source.Token, env Env) *cond.Expr {
-	e, err := host.ParseExpr(tokens, source.CPP)
-	if err != nil {
-		return opaque(&host.Expr{Tokens: tokens}, env)
-	}
-	return condition(e, env)
+func Parse(tokens []source.Token, env Env) (stated *cond.Expr) {
+	host.InspectExpr(tokens, source.CPP, func(e *host.Expr, err error) {
+		if err != nil {
+			stated = opaque(&host.Expr{Tokens: tokens}, env)
+		} else {
+			stated = condition(e, env)
+		}
+	})
+	return stated
 }
 
 func condition(e *host.Expr, env Env) *cond.Expr {
