@@ -1,9 +1,13 @@
 package ast
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/side"
+	"github.com/ompfront/ompfront/source"
 )
 
 // Imported is a directive of a header or a module, as a file sees it.
@@ -33,14 +37,13 @@ func (f *File) FileOf(code *host.File) *File {
 	if code != nil && code.Origin != nil {
 		return treeOf(code.Origin)
 	}
-	if f.Host != nil && code != nil {
-		for i := range f.Host.AllImports() {
-			if i.File() == code {
-				return treeOf(i)
-			}
-		}
+	if f.Host == nil || code == nil {
+		return nil
+	} else if _, seen := f.Host.Place(&host.Stmt{Scope: code.Scope}); !seen {
+		return nil
 	}
-	return nil
+	tree, _ := side.Of(code).Tree.(*File)
+	return tree
 }
 
 // Imported returns the directives of headers and modules that bear on the file, in the order in which a compiler
@@ -50,39 +53,40 @@ func (f *File) Imported() []Imported {
 	if f == nil || f.Host == nil || len(f.Host.Imports) == 0 {
 		return nil
 	}
-	w := importWalk{reader: f.Host, done: map[*File]bool{nil: true, f: true}}
-	for _, line := range f.Host.Imports {
-		w.file(treeOf(line))
-	}
-	return w.found
-}
-
-type importWalk struct {
-	reader *host.File
-	done   map[*File]bool
-	found  []Imported
-}
-
-func (w *importWalk) file(f *File) {
-	if w.done[f] {
-		return
-	}
-	w.done[f] = true
-	lines := f.Host.Imports
-	for r := range f.Regions() {
-		for ; len(lines) > 0 && lines[0].Span.Start < r.Stmt.Span.Start; lines = lines[1:] {
-			w.file(treeOf(lines[0]))
-		}
-		if !r.bearsOnImporters() {
+	var found []Imported
+	done := map[*host.File]bool{}
+	for _, code := range f.Host.Overview().WithDirectives {
+		if done[code] {
 			continue
 		}
-		if place, seen := w.reader.Place(r.Stmt); seen && place.Cond.Possible() {
-			w.found = append(w.found, Imported{r, f, place})
+		done[code] = true
+		tree := side.Of(code).Tree.(*File)
+		for r := range tree.Regions() {
+			if !r.bearsOnImporters() {
+				continue
+			}
+			if place, seen := f.Host.Place(r.Stmt); seen && place.Cond.Possible() {
+				found = append(found, Imported{r, tree, place})
+			}
 		}
 	}
-	for _, line := range lines {
-		w.file(treeOf(line))
+	slices.SortStableFunc(found, compareImported)
+	return found
+}
+
+// compareImported orders two directives by the place at which the ways to them part.
+func compareImported(a, b Imported) int {
+	common := 0
+	for common < min(len(a.Lines), len(b.Lines)) && a.Lines[common] == b.Lines[common] {
+		common++
 	}
+	start := func(i Imported) source.Pos {
+		if common < len(i.Lines) {
+			return i.Lines[common].Span.Start
+		}
+		return i.Region.Stmt.Span.Start
+	}
+	return cmp.Compare(start(a), start(b))
 }
 
 func (r *Region) bearsOnImporters() bool {

@@ -49,6 +49,14 @@ func BenchmarkGrowth(b *testing.B) {
 		{"files-and-headers", 100, func(n int) tree {
 			return tree{}.add(n, "@.h", header).add(n, "@.c", c("#include \"0.h\"\n", "a[i] = v@;"))
 		}},
+		{"files-and-umbrella", 100, func(n int) tree {
+			all := tree{"all.h": guard + "#pragma omp requires reverse_offload\n"}
+			for i := range n {
+				all["all.h"] += fmt.Sprintf("#include \"%d.h\"\n", i)
+			}
+			return all.add(n, "@.h", guard+"#define N@ 8\nextern int v@;\nint g@(int);\n").add(n, "own@.h", guard+"#include \"all.h\"\n").
+				add(n, "@.c", c("#include \"own@.h\"\n", "a[i] = g@(v@ + N@);"))
+		}},
 		{"files-and-modules", 100, func(n int) tree {
 			return tree{}.add(n, "m@.f90", module).add(n, "f@.f90", fortran("use m@, only: v@", "a(i) = v@"))
 		}},

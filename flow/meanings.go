@@ -55,7 +55,7 @@ func (w *walker) shapeOf(e *host.Expr) host.Shape {
 	if e == nil {
 		return host.Shape{}
 	} else if e.Kind == host.NameExpr {
-		return w.declOf(e).Shape()
+		return w.declOf(e).WholeShape()
 	}
 	m := &w.meanings.shapes[placeOfMeaning(e)]
 	if m.of != e {

@@ -31,6 +31,9 @@ type pending struct {
 
 // completedBy reports whether the task has surely or possibly ended after an event.
 func (t *pending) completedBy(e *Event) bool {
+	if e.IsAccess() {
+		return false
+	}
 	c := e.Construct
 	isSibling := !t.outlives && creatorOf(e.frame) == t.creator
 	switch e.Kind {
@@ -132,7 +135,9 @@ func (p *Procedure) taskRaces(task *Construct) (races []Race) {
 		if i == farthest || t.completedBy(e) {
 			break
 		}
-		end = e.at + 1
+		if end = e.at + 1; own[e.Variable] == nil {
+			continue
+		}
 		if other := taskAround(e, task); !slices.Contains(t.successors, other) && isOnSameSide(e, task) && (other == nil || !other.unsure) {
 			try(e, func(a *Event) meeting {
 				return (&pair{a: a, b: e, runs: &runs{scope: task.frame.start}, divided: true}).meet()

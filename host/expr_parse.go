@@ -182,6 +182,13 @@ func (p *exprParser) fail(wanted string) {
 	}
 }
 
+// cut notes that the statement's expression has met a bound.
+func (p *exprParser) cut(reason string, bound int) {
+	if s := p.stmt; s != nil && s.Scope.File != nil && s.Head.Len() > 0 {
+		s.Scope.File.cuts().Add(Cut{Span: s.Head, Reason: fmt.Sprintf(reason, bound)})
+	}
+}
+
 // after returns the index after the token at i, or after the brackets that it opens.
 func (p *exprParser) after(i int) int {
 	for depth := 0; i < len(p.tokens); {
@@ -217,6 +224,7 @@ func (p *exprParser) node(start int, e Expr) *Expr {
 	}
 	if e.height > maxExprHeight {
 		e = Expr{}
+		p.cut("the expression has more than %d operators in a row", maxExprHeight)
 	}
 	e.start, e.Tokens = int32(start), p.tokens[start:p.next:p.next]
 	made := p.exprs.New(p.arena)
@@ -276,6 +284,7 @@ func (p *exprParser) expression() *Expr { return p.binary(precAssign) }
 func (p *exprParser) binary(least precedence) *Expr {
 	start := p.next
 	if p.nesting >= maxExprNesting {
+		p.cut("the expression is nested more than %d deep", maxExprNesting)
 		for !p.endsItem() {
 			p.next = p.after(p.next)
 		}

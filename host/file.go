@@ -37,6 +37,8 @@ type File struct {
 	fileSlot
 	workspace atomic.Pointer[workspace] // nil while it is in use
 	sight     sight
+	visits    atomic.Int32 // of a header: the files that have come to it; see [File.lentSight]
+	isLent    atomic.Bool
 	usings    []using   // of a header
 	types     *sync.Map // what [Decl.namedType] gives for each *Decl of a header; nil while that may change
 	values    sync.Map  // the consteval.Value of each *Decl that has been evaluated
@@ -46,6 +48,12 @@ type File struct {
 type fileParts struct {
 	Preprocessor preprocessor // nil for a file that is not preprocessed
 	Arena        *arena.Arena // holds the nodes of a tree that is only lent; else nil
+	// Tree is the *ast.File of a file that is read for others, and HasDirectives says that there are some in that.
+	Tree          any
+	HasDirectives bool
+	Cuts          cutLog
+	// LacksMacros is the bound by which the macros behind some of a header's includes were left out, or 0 if none were.
+	LacksMacros int
 	// SelfContained holds what package flow has found of each *Func.
 	SelfContained sync.Map
 }

@@ -47,15 +47,8 @@ func (s *Scope) RestsOnGuess(d *Decl) bool {
 
 // guesses reports whether the first way to a header goes through one that was guessed.
 func (f *File) guesses(header *File) bool {
-	guessed := map[*File]bool{}
-	for line := range f.AllImports() {
-		isGuess := line.Guessed || line.Scope != nil && guessed[line.Scope.File]
-		if line.File() == header {
-			return isGuess
-		}
-		if _, seen := guessed[line.File()]; !seen {
-			guessed[line.File()] = isGuess
-		}
-	}
-	return false
+	s := f.lockSight()
+	defer s.mu.Unlock()
+	seen := s.find(part{file: header})
+	return seen != nil && seen.guessed
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ompfront/ompfront/source"
 )
@@ -15,6 +16,7 @@ import (
 type Headers struct {
 	mu     sync.RWMutex
 	byName map[string][]*Decl
+	lent   atomic.Int64 // see [maxLent]
 }
 
 // using is a using-directive in a namespace.
@@ -96,8 +98,8 @@ func (f *File) declaredInHeaders(name string) []headerDecl {
 	}
 	decls := f.Headers.named(name)
 	for _, d := range decls {
-		if p := sight.parts[part{file: d.Scope.File}]; p != nil {
-			if place := p.place(d.cond()); place.Cond.Possible() {
+		if p := sight.find(part{file: d.Scope.File}); p != nil {
+			if place := sight.place(p, d.cond()); place.Cond.Possible() {
 				found = append(found, headerDecl{d, qualify(p.namespace, d.Scope.Namespace), place.At, p.order})
 			}
 		}
@@ -147,7 +149,7 @@ func (f *File) namespacesIn(s *Scope) (names []string) {
 		around = around.Outer
 	}
 	here := around.Namespace
-	if p := sight.parts[part{file: s.File}]; p != nil {
+	if p := sight.find(part{file: s.File}); p != nil {
 		here = qualify(p.namespace, here)
 	}
 	use := func(u using) {
@@ -169,7 +171,7 @@ func (f *File) namespacesIn(s *Scope) (names []string) {
 	for i := 0; i < len(names); i++ {
 		for _, u := range sight.usings {
 			if u.within == names[i] {
-				use(u)
+				use(u.using)
 			}
 		}
 	}

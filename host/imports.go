@@ -1,9 +1,7 @@
 package host
 
 import (
-	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/ompfront/ompfront/internal/side"
@@ -104,138 +102,6 @@ func restateAlong(lines []*Import, c *Cond) *Cond {
 	return c
 }
 
-// part is what one import shows: a whole file, or one module of it.
-type part struct {
-	file   *File
-	module string // in lower case
-}
-
-func (i *Import) part() part {
-	if i.Module {
-		return part{i.File(), strings.ToLower(i.Name)}
-	}
-	return part{file: i.File()}
-}
-
-// moduleOf returns the name, in lower case, of the outermost unit around a statement.
-func moduleOf(s *Stmt) string {
-	for s != nil && s.Parent != nil {
-		s = s.Parent
-	}
-	if s == nil || s.Kind != Unit {
-		return ""
-	}
-	return strings.ToLower(s.Name)
-}
-
-// imports yields those that the part passes on.
-func (p part) imports() iter.Seq[*Import] {
-	return func(yield func(*Import) bool) {
-		for _, i := range p.file.Imports {
-			if (p.module == "" || i.Scope != nil && moduleOf(i.Scope.Stmt) == p.module) && !yield(i) {
-				return
-			}
-		}
-	}
-}
-
-// route is one way to a part: an import of another part, or of the file itself if from is nil.
-type route struct {
-	from *seenPart
-	line *Import
-	via  *Import // the file's own import at the start of the way
-}
-
-// seenPart is a part that a file sees.
-type seenPart struct {
-	routes    []route // all that do not run in a circle
-	namespace string  // that the first of them puts it in
-	order     int     // from 1, in which a compiler comes to the parts' ends; 0 until then
-
-	// [seenPart.settle] finds these.
-	cond  *Cond
-	lines []*Import
-}
-
-// sight holds all that a file sees. It grows with the file's Imports while that is read.
-type sight struct {
-	mu       sync.Mutex
-	followed int // of the file's Imports
-	ended    int // parts
-	parts    map[part]*seenPart
-	routes   []route                 // in the order in which a compiler meets them
-	usings   []using                 // of the headers
-	named    map[string][]headerDecl // what look-ups have found
-	// namespaces holds what [File.namespacesIn] has found.
-	namespaces map[usingScope][]string
-}
-
-// usingScope is a scope with some of its using-directives. It gains more while its file is read.
-type usingScope struct {
-	*Scope
-	usings int
-}
-
-// lockSight returns all that the file sees so far, locked.
-func (f *File) lockSight() *sight {
-	s := &f.sight
-	for s.mu.Lock(); s.followed < len(f.Imports); s.followed++ {
-		if s.parts == nil {
-			s.parts, s.named, s.namespaces = map[part]*seenPart{}, map[string][]headerDecl{}, map[usingScope][]string{}
-		}
-		clear(s.named)
-		clear(s.namespaces)
-		f.follow(route{line: f.Imports[s.followed], via: f.Imports[s.followed]})
-	}
-	return s
-}
-
-func (f *File) follow(r route) {
-	s := &f.sight
-	s.routes = append(s.routes, r)
-	to := r.line.part()
-	if to.file == nil || to.file == f {
-		return
-	}
-	if known := s.parts[to]; known != nil {
-		if known.order != 0 {
-			known.routes = append(known.routes, r)
-		}
-		return
-	}
-	seen := &seenPart{routes: []route{r}}
-	if r.from != nil {
-		seen.namespace = r.from.namespace
-	}
-	if r.line.Scope != nil {
-		seen.namespace = qualify(seen.namespace, r.line.Scope.Namespace)
-	}
-	s.parts[to] = seen
-	for i := range to.imports() {
-		f.follow(route{seen, i, r.via})
-	}
-	for _, u := range to.file.usings {
-		s.usings = append(s.usings, using{qualify(seen.namespace, u.within), u.name})
-	}
-	s.ended++
-	seen.order = s.ended
-}
-
-// AllImports yields the imports of the file and of all that it sees, in the order in which a compiler meets them.
-// With each comes the file's own import that leads to it.
-func (f *File) AllImports() iter.Seq2[*Import, *Import] {
-	return func(yield func(line, via *Import) bool) {
-		s := f.lockSight()
-		routes := s.routes
-		s.mu.Unlock()
-		for _, r := range routes {
-			if !yield(r.line, r.via) {
-				return
-			}
-		}
-	}
-}
-
 // Place returns where a statement stands for the file, and whether the file holds or sees it. A declaration stands
 // where its Stmt does.
 func (f *File) Place(s *Stmt) (place Place, seen bool) {
@@ -250,14 +116,14 @@ func (f *File) Place(s *Stmt) (place Place, seen bool) {
 	}
 	sight := f.lockSight()
 	defer sight.mu.Unlock()
-	p := sight.parts[part{file: s.Scope.File}]
+	p := sight.find(part{file: s.Scope.File})
 	if p == nil {
-		p = sight.parts[part{s.Scope.File, moduleOf(s)}]
+		p = sight.find(part{s.Scope.File, moduleOf(s)})
 	}
 	if p == nil {
 		return place, false
 	}
-	return p.place(s.Cond), true
+	return sight.place(p, s.Cond), true
 }
 
 // PlaceOfImport is like [File.Place] for one of the lines that [File.AllImports] yields.
@@ -266,39 +132,4 @@ func (f *File) PlaceOfImport(line *Import) (place Place, seen bool) {
 		return place, false
 	}
 	return f.Place(&Stmt{Span: line.Span, Cond: line.Cond, Scope: line.Scope, Parent: line.Scope.Stmt})
-}
-
-func (p *seenPart) place(under *Cond) Place {
-	p.settle()
-	via := p.lines[0]
-	return Place{At: via.Span.Start, Cond: p.cond.And(restateAlong(p.lines, under)), Via: via, Lines: p.lines}
-}
-
-// maxRoutes bounds the ways to one header whose conditions are joined.
-const maxRoutes = 8
-
-// settle finds the condition under which some route leads to the part, and the lines of the first that can.
-func (p *seenPart) settle() {
-	if p.lines != nil {
-		return
-	}
-	p.cond = (*Cond)(nil).Not()
-	taken := 0
-	for _, r := range p.routes {
-		c, before := r.line.Cond, []*Import(nil)
-		if r.from != nil {
-			from := r.from.place(c)
-			c, before = from.Cond, from.Lines
-		}
-		possible := c.Possible()
-		if p.lines == nil || possible && taken == 0 {
-			p.lines = slices.Concat(before, []*Import{r.line})
-		}
-		if possible && !c.Implies(p.cond) {
-			p.cond, taken = p.cond.Or(c), taken+1
-		}
-		if p.cond == nil || taken == maxRoutes {
-			return
-		}
-	}
 }

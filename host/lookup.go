@@ -216,8 +216,8 @@ func (s Shape) isKnown() bool {
 	return s.Decl != nil && (s.Decl.Type != UnknownType || s.Rank+s.Pointers > 0 || !s.Decl.IsVariable())
 }
 
-// Shape returns the shape of the whole variable. That of nil is zero.
-func (d *Decl) Shape() Shape {
+// WholeShape returns the shape of the whole variable. That of nil is zero.
+func (d *Decl) WholeShape() Shape {
 	if d == nil || d.Kind == FuncName {
 		return Shape{Decl: d}
 	}
@@ -228,10 +228,10 @@ func (d *Decl) Shape() Shape {
 func (s *Stmt) ShapeOf(e *Expr) Shape {
 	switch e = e.Unparen(); {
 	case e.Is(NameExpr), e.Is(DeclExpr):
-		return s.DeclOf(e).Shape()
+		return s.DeclOf(e).WholeShape()
 	case e.Is(MemberExpr):
 		object := s.ShapeOf(e.X)
-		member := object.Decl.Member(e.Name).Shape()
+		member := object.Decl.Member(e.Name).WholeShape()
 		if s.Lang().IsFortran() && member.Decl != nil {
 			member.Rank = max(member.Rank, object.Rank) // a component of an array is an array
 		}

@@ -27,7 +27,7 @@ func codesIn(t *testing.T, files ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := lint.Check(t.Context(), f.File, lint.Options{Program: f.Program(), Select: []string{"default", "call-not-followed"}})
+	found, err := lint.Check(t.Context(), f.File, lint.Options{Program: f.Program(), Select: []string{"default", "call-not-followed", "partly-read"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,7 @@ func codesIn(t *testing.T, files ...string) string {
 
 // TestBounds holds bounds of docs/limits.md from both sides: a fault is found at the bound, and not just beyond it.
 func TestBounds(t *testing.T) {
-	const cut, unfollowed = "analysis-cut-short", "call-not-followed"
+	const cut, unfollowed, partly = "analysis-cut-short", "call-not-followed", "partly-read"
 	loop := func(before, body string) string {
 		return before + "void f(int n, int *a, int (*m)[999999]) {\n#pragma omp parallel for\nfor (int i = 0; i < n; i++) {\n" + body + "}\n}\n"
 	}
@@ -84,12 +84,41 @@ func TestBounds(t *testing.T) {
 			padded := strings.Replace(callee, "}", strings.Repeat(" ", n-len(callee))+"}", 1)
 			return one(loop("int last;\nvoid h(int i) { last = i; }\n"+padded+"\n", "g(i);\n"))
 		}},
-		{"modules behind a name", "unlisted-variable", "", 256, func(n int) []string {
+		{"modules behind a name", "unlisted-variable", cut, 256, func(n int) []string {
 			files := []string{"a.f90", "use m1\nimplicit none\n!$omp parallel default(none)\nprint *, x\n!$omp end parallel\nend\n"}
 			for i := 1; i < n; i++ {
 				files = append(files, fmt.Sprintf("m%d.f90", i), fmt.Sprintf("module m%d\nuse m%d\nend\n", i, i+1))
 			}
 			return append(files, "last.f90", fmt.Sprintf("module m%d\ninteger x\nend\n", n))
+		}},
+		{"steps", "missing-reduction", cut, 1950, func(n int) []string { // each statement is walked for 1,024 choices
+			choice := "#pragma omp metadirective when(user={condition(a[@])}: taskgroup)\n{\n"
+			return one(loop("int count;\n", growth.Repeat(choice, 10)+strings.Repeat(";", n)+strings.Repeat("}", 10)+"count++;\n"))
+		}},
+		{"nested expressions", "missing-reduction", cut, 1024, func(n int) []string {
+			return one(loop("int count;\n", strings.Repeat("(", n-1)+"count++"+strings.Repeat(")", n-1)+";\n"))
+		}},
+		{"operators", "shared-write", cut, 16384, func(n int) []string {
+			return one(loop("int count;\n", "count++"+strings.Repeat(", 0", n-1)+";\n"))
+		}},
+		{"included statements", "unlisted-variable", cut, 1_000_000, func(n int) []string {
+			return []string{
+				"a.f90", "implicit none\n" + strings.Repeat("include 'big.inc'\n", 999) + "include 'rest.inc'\ninclude 'x.inc'\n" +
+					"!$omp parallel default(none)\nprint *, x\n!$omp end parallel\nend\n",
+				"big.inc", strings.Repeat("save\n", 998), "rest.inc", strings.Repeat("save\n", n-999_003), "x.inc", "integer x\n",
+			}
+		}},
+		{"tokens of a macro with several readings", "unlisted-variable", partly, 512, func(n int) []string {
+			return one("#ifdef A\n#define LOOP _Pragma(\"omp parallel for default(none)\")\n#else\n#define LOOP _Pragma(\"omp taskloop default(none)\")\n#endif\n" +
+				"#define COUNT count++;\n#define ALL { LOOP for (int i = 0; i < 9; i++) {" + strings.Repeat(" ;", n-22) + " COUNT } }\nint count;\nvoid f(void) { ALL }\n")
+		}},
+		{"lines behind a header's include", "missing-reduction", partly, 400, func(n int) []string {
+			return append(one(loop("#include \"a.h\"\n", "count++;\n")), "config.h", "#define FAST\n"+growth.Repeat("#define M@\n", n-1),
+				"a.h", "#include \"config.h\"\n#ifdef FAST\nint count;\n#else\n_Atomic int count;\n#endif\n")
+		}},
+		{"conditions of one header", "missing-reduction", partly, 8, func(n int) []string {
+			includes := growth.Repeat("#ifdef C@\n#include \"a.h\"\n#endif\n", n)
+			return append(one(loop(includes+growth.Repeat("#ifndef C@\n", n-1)+fmt.Sprintf("#ifdef C%d\n", 100_000+n-1), "count++;\n")+strings.Repeat("#endif\n", n)), "a.h", "int count;\n")
 		}},
 		{"accesses of a callee", "shared-write", unfollowed, 128, func(n int) []string {
 			return one(loop("void g(int i) {\n"+growth.Repeat("static int s@; s@ = i;\n", n)+"}\n", "g(i);\n"))

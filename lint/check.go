@@ -24,7 +24,11 @@ func Check(ctx context.Context, f *ast.File, opts Options) (source.Diagnostics, 
 		Locks: opts.Locks, Unlocks: opts.Unlocks, ThreadNumbers: opts.ThreadNumbers,
 	})
 	var found source.Diagnostics
-	for _, rules := range [...][]Rule{builtinRules, opts.Rules} {
+	builtin := builtinRules
+	if len(f.Host.Stmts)+len(f.Host.Misses) == 0 { // as of most files in a project, which the parser has passed over
+		builtin = nil
+	}
+	for _, rules := range [...][]Rule{builtin, opts.Rules} {
 		for i := range rules {
 			if rule := &rules[i]; opts.wants(rule.Code, rule.Optional) && ctx.Err() == nil {
 				found = append(found, p.Run(rule)...)

@@ -88,7 +88,7 @@ func TestSpentBudgetsAreOneNote(t *testing.T) {
 
 func TestNoErrorWhereTheSolverGivesUp(t *testing.T) {
 	for arms, want := range map[int]source.Severity{900: source.Error, 1100: source.Warning} {
-		text := "void f(void) {\n#if 0\n" + numbered(arms, "#elif X == @\n") + "#pragma omp for\n;\n#endif\n}\n"
+		text := "void f(void) {\n#if 0\n" + numbered(arms, "#elif X != @ + Y\n") + "#pragma omp for\n;\n#endif\n}\n"
 		f, _ := parser.ParseFile("a.c", []byte(text), parser.Options{})
 		if len(f.Diagnostics) != 1 || f.Diagnostics[0].Severity != want {
 			t.Errorf("after %d arms: got %v, want one %v", arms, f.Diagnostics, want)

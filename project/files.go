@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/ompfront/ompfront/ast"
@@ -52,7 +53,10 @@ type task[T any] struct {
 func each[T any](outer context.Context, p *Project, paths []string, process func(context.Context, *File) (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		s := p.current()
-		system := p.files.Remembering()
+		system := p.files
+		if isFolder := func(path string) bool { return walk.Named(p.files, path).Mode.IsDir() }; len(paths) == 0 || slices.ContainsFunc(paths, isFolder) {
+			system = system.Remembering() // For a few files, most others are read just once.
+		}
 		loader := newLoader(system, s)
 		indexes := &indexes{tables: new(memo[*tables]), indexUse: indexUse{system, mostBytesOfRun}}
 		ctx, cancel := context.WithCancel(outer)

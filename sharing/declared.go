@@ -266,10 +266,8 @@ func (a *Analysis) headers() *headers {
 		for include := range a.file.Host.Includes() {
 			a.included.quoted = a.included.quoted || include.Quoted
 		}
-		for line := range a.file.Host.AllImports() {
-			a.included.ambiguous = a.included.ambiguous || len(line.Rivals) > 0
-			a.included.guessed = a.included.guessed || line.Guessed
-		}
+		all := a.file.Host.Overview()
+		a.included.ambiguous, a.included.guessed = all.Ambiguous, all.Guessed
 	}
 	return a.included
 }

@@ -4,7 +4,6 @@
 package cond
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -266,42 +265,4 @@ func Alternatives(outer *Expr, tests []*Expr) []*Expr {
 		arms[i].first = arms[0]
 	}
 	return arms
-}
-
-// Chain makes the conditions of the arms of one #if.
-type Chain struct {
-	Outer  *Expr  // the condition around the #if
-	Effort Effort // with which dead arms are sought; 0 is [Thorough]
-	last   *Expr
-	none   *Expr // no test so far holds
-	closed bool
-}
-
-// Closed reports whether no further arm can be chosen.
-func (c *Chain) Closed() bool { return c.closed || c.Outer == False() }
-
-// Next returns the whole condition of the next arm, or [False] if that can never be chosen. The test of an
-// #else is nil.
-func (c *Chain) Next(test *Expr) *Expr {
-	if c.Closed() || test == False() {
-		return False()
-	}
-	if c.closed = test == nil; c.closed && c.last == nil {
-		return c.Outer
-	}
-	arm := child(opArm, c.Outer, test, And(c.none, test))
-	arm.prev, arm.first = c.last, arm
-	if c.last != nil {
-		arm.first = c.last.first
-	}
-	// A test of new names cannot fail on account of the lines around it.
-	if c.last == nil && c.Outer != nil && c.Outer.possible && test.possible && test.names&c.Outer.names == 0 {
-		arm.possible = true
-	}
-	answer := cmp.Or(c.Effort, Thorough).decide(arm, nil, true)
-	if answer == unsatisfiable {
-		return False()
-	}
-	arm.possible, c.last, c.none = answer == satisfiable, arm, And(c.none, Not(test))
-	return arm
 }

@@ -100,3 +100,20 @@ func TestLongAndDeepCondition(t *testing.T) {
 		t.Error("it is not read to its depth")
 	}
 }
+
+// A long chain weighs each arm against a summary of the earlier tests, which must find just the same dead arms.
+func TestLongChainsHaveTheSameDeadArms(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		outer := ifexpr.FromString(rapid.SampledFrom([]string{"", "A != 7", "A < 20 || B"}).Draw(t, "outer"))
+		forms := rapid.SliceOfN(rapid.SampledFrom([]string{"A == %d", "A < %d", "A > 2%d", "B == %d", "A == %d && C"}), 1, 3).Draw(t, "forms")
+		chain, open := cond.Chain{Outer: outer}, outer
+		for range 40 {
+			text := fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), rapid.IntRange(0, 60).Draw(t, "number"))
+			test := ifexpr.FromString(text)
+			if isDead := chain.Next(test) == cond.False(); isDead != cond.Excludes(open, test) {
+				t.Fatalf("the arm %s is dead: %v", text, isDead)
+			}
+			open = cond.And(open, cond.Not(test))
+		}
+	})
+}

@@ -65,7 +65,7 @@ type layer struct {
 // run expands the tokens once. The reading has no condition yet: x.needs holds its parts. Its tokens last only until
 // the next expansion, since most runs give what an earlier one did.
 func (x *expander) run(tokens []source.Token, v view) Reading {
-	x.view, x.uses, x.inUse = v, nil, false
+	x.view, x.uses, x.inUse, x.work = v, nil, false, 0
 	x.picked, x.needs, x.presumed = 0, nil, x.presumed[:0]
 	out := x.expand(x.buffer(), tokens)
 	x.spare = append(x.spare, out)

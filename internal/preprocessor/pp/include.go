@@ -18,20 +18,21 @@ import (
 
 // includes is the part of a [State] that concerns headers.
 type includes struct {
-	light     bool // see [Config.Light]
-	included  []Included
-	pending   []postponed
-	reached   []*header        // those that the file itself includes, and those that macros spell
-	surveyed  *survey          // of all those
-	admitted  map[request]bool // the unusual includes in those, by the path of the header that has them
-	blindAt   []source.Pos     // the includes through which a quoted one was not found
-	open      []opened         // the headers that are being replayed
-	deepest   int              // the most that were
-	replayed  map[*header]bool
-	repeated  int  // the lines that were replayed for a second time or more
-	evaluated int  // the lines that were replayed, and that no effect has spared
-	refused   bool // the replay of the current inclusion has hit a limit
-	recording *effect
+	light      bool // see [Config.Light]
+	passedOver bool // it has left some out
+	included   []Included
+	pending    []postponed
+	reached    []*header        // those that the file itself includes, and those that macros spell
+	surveyed   *survey          // of all those
+	admitted   map[request]bool // the unusual includes in those, by the path of the header that has them
+	blindAt    []source.Pos     // the includes through which a quoted one was not found
+	open       []opened         // the headers that are being replayed
+	deepest    int              // the most that were
+	replayed   map[*header]bool
+	repeated   int  // the lines that were replayed for a second time or more
+	evaluated  int  // the lines that were replayed, and that no effect has spared
+	refused    bool // the replay of the current inclusion has hit a limit
+	recording  *effect
 }
 
 // inclusion is an include in the file itself. All that its headers do counts as done there.
@@ -121,7 +122,11 @@ func (s *State) requests(l *line, under *cond.Expr, at source.Pos) []wanted {
 }
 
 func (s *State) include(f found, in inclusion) {
-	if s.noteIncluded(f, in); s.admit(f, in.name, in) && !s.passesOver(f.header) {
+	switch s.noteIncluded(f, in); {
+	case !s.admit(f, in.name, in):
+	case s.passesOver(f.header):
+		s.passedOver = true
+	default:
 		s.postpone(f.header, in)
 	}
 }
@@ -230,6 +235,9 @@ func (s *State) replayLines(h *header, under *cond.Expr, in inclusion) {
 	}
 	s.open = append(s.open, opened{h, under})
 	s.deepest = max(s.deepest, len(s.open))
+	if s.macros = withRoom(s.macros, len(h.names)); s.recording != nil {
+		s.recording.touched = withRoom(s.recording.touched, len(h.names))
+	}
 	n := nest{cond: under, guess: in.guess}
 	for i := range h.lines {
 		switch l := &h.lines[i]; {

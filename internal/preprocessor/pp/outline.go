@@ -1,8 +1,10 @@
 package pp
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/source"
 )
@@ -23,6 +25,9 @@ func (s *State) AllowOutlines() { s.outlined = map[string]bool{} }
 func (x *expander) startOutline() {
 	if x.outlined != nil && x.mode == inCode && !x.outlines && len(x.picks) > 0 && x.work > outlineFrom && x.refused == nil {
 		x.outlines, x.refused, x.outlined[x.uses[0].Name] = true, startOver, true
+		x.cuts = append(x.cuts, host.Cut{Span: x.uses[0].Span, Routine: true, Reason: fmt.Sprintf(
+			"`%s` has several readings under #if and costs more than %d tokens, so the variables and calls of the macros within it are not seen",
+			x.uses[0].Name, outlineFrom)})
 	}
 }
 

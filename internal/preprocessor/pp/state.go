@@ -23,6 +23,7 @@ import (
 	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/codes"
 	"github.com/ompfront/ompfront/internal/preprocessor/cond"
+	"github.com/ompfront/ompfront/internal/side"
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/source"
 )
@@ -70,6 +71,7 @@ type State struct {
 	scratch  []source.Token
 	marks    []lineMark
 	faults   source.Diagnostics
+	cuts     []host.Cut
 }
 
 // Places that come before all of the file's text.
@@ -255,6 +257,12 @@ func (s *State) Finish(file *host.File) {
 	// What is asked later must not depend on a context that has served its purpose.
 	s.ctx = context.WithoutCancel(s.ctx)
 	s.Attach(file)
+	for _, cut := range s.cuts {
+		side.Of(file).Cuts.Add(cut)
+	}
+	if s.passedOver {
+		side.Of(file).LacksMacros = maxLightLines
+	}
 }
 
 // Diagnostics returns the faults found so far.

@@ -2,6 +2,7 @@ package pp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 
@@ -17,7 +18,6 @@ type table struct {
 	arena   *arena.Arena // of the file, once that is attached
 	entries arena.Slab[entry]
 	records arena.Slab[record]
-	answers arena.Slab[answer]
 	pushed  map[*entry][][]choice // by #pragma push_macro
 	// initials has a bit for each name's length under its first byte, which spares most look-ups.
 	initials [64]uint32
@@ -97,6 +97,17 @@ func (s *State) toChange(name string) *entry {
 	return s.newEntry(name)
 }
 
+// withRoom returns a map that takes many more entries without growing step by step, which costs more than to add them.
+func withRoom[V any](m map[string]V, more int) map[string]V {
+	const many = 256
+	if more < max(many, len(m)) {
+		return m
+	}
+	larger := make(map[string]V, len(m)+more)
+	maps.Copy(larger, m)
+	return larger
+}
+
 func (t *table) newEntry(name string) *entry {
 	if t.macros == nil {
 		t.macros = map[string]*entry{}
@@ -170,8 +181,10 @@ func (s *State) question(e *entry, v view) question {
 // visible returns all that a name may stand for in a view, oldest first. The choices exclude each other.
 func (s *State) visible(e *entry, v view) []choice {
 	if q := s.question(e, v); e.last == nil || e.last.question != q {
-		e.last = s.answers.New(s.arena)
-		e.last.question, e.last.choices = q, s.weigh(e, q)
+		if e.last == nil {
+			e.last = new(answer)
+		}
+		*e.last = answer{question: q, choices: s.weigh(e, q)}
 		for _, c := range e.last.choices {
 			e.last.guess = cmp.Or(e.last.guess, c.guess)
 		}

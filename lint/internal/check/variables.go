@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -74,14 +73,7 @@ func findSelfContained(p *kit.Pass) selfContained {
 }
 
 // SeesEveryImport reports whether each module that a file uses, and each header that it includes in quotes, was read.
-func SeesEveryImport(f *ast.File) bool {
-	for line := range f.Host.AllImports() {
-		if line.File() == nil && (line.Scope == nil || !strings.Contains(line.Scope.File.Source.Slice(line.Span), "<")) {
-			return false
-		}
-	}
-	return true
-}
+func SeesEveryImport(f *ast.File) bool { return !f.Host.Overview().Missing }
 
 // SeesAll reports whether no header of the project, module or macro can hold a directive that bears on the site.
 func (s Site) SeesAll(p *kit.Pass) bool {

@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 )
 
 var analysisCutShortRule = kit.Rule{Code: "analysis-cut-short", Severity: source.Note, Run: noteCuts,
-	Summary: "the search for races and stale data met a bound on its work",
+	Summary: "the analysis met a bound on its work",
 	Doc: "The code is too large in some way for the other rules to test all of it, so they may have missed a fault. " +
 		"A file gets one note, at the first such place. Split the construct or the procedure to have the rest checked."}
 
@@ -18,6 +19,12 @@ var analysisCutShortRule = kit.Rule{Code: "analysis-cut-short", Severity: source
 func noteCuts(p *kit.Pass) {
 	for s := range constructs(p) {
 		cuts := slices.DeleteFunc(s.flow.Cuts(), func(cut flow.Cut) bool { return cut.InCallee })
+		for _, cut := range p.File.Host.Cuts() {
+			if !cut.Routine {
+				cuts = append(cuts, flow.Cut{Span: cut.Span, Reason: cut.Reason})
+			}
+		}
+		slices.SortStableFunc(cuts, func(a, b flow.Cut) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 		if len(cuts) == 0 {
 			return
 		}

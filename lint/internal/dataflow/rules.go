@@ -11,5 +11,5 @@ var Rules = []kit.Rule{
 	privateReadFirstRule, lostResultRule, mapFromReadFirstRule, mapToResultLostRule, staleDeviceDataRule,
 	mapPointerOnlyRule, mapSectionShortRule, missingWorksharingRule, missingDistributeRule, missingParallelRule,
 	parallelTwiceRule, nestedParallelOnDeviceRule, throwLeavesRegionRule, unusedOrderedRule, lateSetNumThreadsRule,
-	callNotFollowedRule, analysisCutShortRule, // last, since they tell of the others' work
+	callNotFollowedRule, partlyReadRule, analysisCutShortRule, // last, since they tell of the others' work
 }

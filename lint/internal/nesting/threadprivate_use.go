@@ -65,10 +65,5 @@ func maySeeThreadprivate(p *kit.Pass) seesThreadprivate {
 	if p.File.Source.Lang().IsFortran() || p.File.Host.HasThreadLocal || len(check.DirectivesOf(p.File, directives.Threadprivate)) > 0 {
 		return true
 	}
-	for line := range p.File.Host.AllImports() {
-		if header := line.File(); header != nil && header.HasThreadLocal {
-			return true
-		}
-	}
-	return false
+	return seesThreadprivate(p.File.Host.Overview().ThreadLocal)
 }

@@ -28,10 +28,11 @@ type builder struct {
 
 // whole is what the builder of a file shares with those of the files that it includes.
 type whole struct {
-	modules       map[string][]*scope // by [scope.moduleKey]
-	scopes        []*scope            // of program units, hosts first
-	seesModules   bool                // those of other files
-	includedItems int
+	modules         map[string][]*scope // by [scope.moduleKey]
+	scopes          []*scope            // of program units, hosts first
+	seesModules     bool                // those of other files
+	includedItems   int
+	includesRefused bool // since those were more than maxIncluded
 }
 
 // frame is an open construct.

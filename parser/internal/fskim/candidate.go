@@ -14,8 +14,8 @@ func (s *skimmer) hasCandidate() bool {
 	if occurs(text, "$", mayBeInSentinel) {
 		return true
 	}
-	for _, word := range bareSentinels {
-		if occurs(text, word, mayBeBareSentinel) {
+	for at := range scan.FoldedIndexes(text, "omp") {
+		if slices.Contains(bareSentinels[:], text[at:min(at+len("omp "), len(text))]) && mayBeBareSentinel(text[:at]) {
 			return true
 		}
 	}
@@ -32,27 +32,30 @@ func (s *skimmer) maySeeVariants() bool {
 	if library == nil {
 		return false
 	}
-	text := s.text.Text
-	starts := func(at int) bool { // whether a line does so, but for blanks and a "#"
-		before := strings.TrimRight(text[:at], " \t#")
-		return before == "" || endsWithAny(before, "\n")
-	}
-	for at := range scan.FoldedIndexes(text, "include") {
-		if _, rest := firstWord(text[at:]); starts(at) {
-			line, _, _ := strings.Cut(rest, "\n")
-			if name, quoted := nameInQuotes(line); name != "" && s.pp.MayDeclareVariants(name, quoted) {
+	usesModule := false
+	for line := range strings.Lines(strings.TrimPrefix(s.text.Text, scan.BOM)) {
+		first := 0
+		for first < len(line) && (line[first] == ' ' || line[first] == '\t' || line[first] == '#') {
+			first++
+		}
+		if len(line) < first+len("use") {
+			continue
+		}
+		switch start := line[first:]; [2]byte{start[0] | 0x20, start[1] | 0x20} {
+		case [2]byte{'u', 's'}, [2]byte{'s', 'u'}:
+			word, _ := firstWord(start)
+			usesModule = usesModule || isOneOf(word, "use", "submodule")
+		case [2]byte{'i', 'n'}:
+			if !hasPrefix(start, "include") {
+				continue
+			}
+			_, rest := firstWord(start)
+			if name, quoted := nameInQuotes(rest); name != "" && s.pp.MayDeclareVariants(name, quoted) {
 				return true
 			}
 		}
 	}
-	for _, word := range [...]string{"use", "submodule"} {
-		for at := range scan.FoldedIndexes(text, word) {
-			if first, _ := firstWord(text[at:]); len(first) == len(word) && starts(at) {
-				return isBelow(s.opts.Path, root) && library.index(root).Variants
-			}
-		}
-	}
-	return false
+	return usesModule && isBelow(s.opts.Path, root) && library.index(root).Variants
 }
 
 // occurs reports whether a word stands somewhere in a text between what a test accepts.
@@ -78,7 +81,7 @@ func mayBeInSentinel(before, after string) bool {
 }
 
 // mayBeBareSentinel judges an "omp", which is not one at the end of a word such as "icomp".
-func mayBeBareSentinel(before, _ string) bool {
+func mayBeBareSentinel(before string) bool {
 	switch {
 	case endsWithAny(before, "cC"): // a comment's mark in column 1
 		return len(before) == 1 || endsWithAny(before[:len(before)-1], "\n\xbf") // the second ends a byte order mark

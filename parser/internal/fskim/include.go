@@ -79,10 +79,12 @@ func (b *builder) included(from *skimmer, it *item, open []*includedText) (text 
 		s.declarationsOnly = true
 		return &includedText{s, s.items(nil)}
 	})
-	if text == nil || slices.Contains(open, text) || b.includedItems > maxIncluded {
+	if text == nil || slices.Contains(open, text) {
+		return nil, false
+	} else if b.includedItems > maxIncluded {
+		b.includesRefused = true
 		return nil, false
 	}
-	b.includedItems += len(text.items) + 1
 	return text, guessed
 }
 
@@ -90,6 +92,7 @@ func (b *builder) included(from *skimmer, it *item, open []*includedText) (text 
 func (b *builder) isBlank(from *skimmer, it *item, open []*includedText) bool {
 	text, _ := b.included(from, it, open)
 	return text != nil && !slices.ContainsFunc(text.items, func(inner *item) bool {
+		b.includedItems++
 		return inner.kind <= hidden && !b.isBlank(text.skimmer, inner, append(open, text))
 	})
 }
@@ -109,10 +112,16 @@ func (b *builder) include(it *item) {
 		line.Guessed = true
 	}
 	b.file.Imports = append(b.file.Imports, line)
+	defer func() {
+		if b.includesRefused && len(b.open) == 0 && (text == nil || s.concealed) {
+			side.Of(b.file).Cuts.Add(host.Cut{Span: it.span, Reason: fmt.Sprintf("the file's includes bring more than %d statements", maxIncluded)})
+		}
+	}()
 	if text == nil || s.outer == nil {
 		b.opaque(it)
 		return
 	}
+	b.includedItems += len(text.items) + 1
 	stmt := b.add(host.Declaration, it)
 	if !b.buildIncluded(text, line) {
 		stmt.Kind = host.Opaque

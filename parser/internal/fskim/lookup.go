@@ -1,6 +1,8 @@
 package fskim
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -69,6 +71,7 @@ type search struct {
 	visited map[visit]bool // whether the name was found there; false while it is sought
 	found   []*host.Decl
 	unseen  bool // the name has a meaning that is not seen
+	cut     bool // it has come to more than maxVisits modules
 }
 
 type visit struct {
@@ -83,7 +86,9 @@ func (q *search) through(u *usage, key string) bool {
 		return false
 	}
 	found, seen := q.visited[visit{m, key}]
-	if q.unseen = q.unseen || len(q.visited) >= maxVisits; !seen && len(q.visited) < maxVisits {
+	if len(q.visited) >= maxVisits {
+		q.unseen, q.cut = true, true
+	} else if !seen {
 		q.visited[visit{m, key}] = false
 		found, _ = q.within(m, key)
 		q.visited[visit{m, key}] = found
@@ -141,6 +146,9 @@ func (s *scope) meanings(key string) []*host.Decl {
 				q.found = append(q.found, d)
 			}
 		}
+	}
+	if q.cut && s.Stmt != nil {
+		side.Of(s.File).Cuts.Add(host.Cut{Span: cmp.Or(s.Stmt.Head, s.Stmt.Span), Reason: fmt.Sprintf("the look-up of `%s` goes through more than %d modules", key, maxVisits)})
 	}
 	differs := func(d *host.Decl) bool {
 		return d.Scope != q.found[0].Scope && (d.IsVariable() || q.found[0].IsVariable())

@@ -3,6 +3,8 @@
 package modindex
 
 import (
+	"bytes"
+	"io"
 	"io/fs"
 	"runtime"
 	"slices"
@@ -41,8 +43,9 @@ func New(fsys fs.FS, paths []string) *Index {
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(paths)) {
 		workers.Go(func() {
+			var buffer bytes.Buffer
 			for i := taken.Add(1) - 1; i < int64(len(paths)); i = taken.Add(1) - 1 {
-				found[i] = search(read(fsys, paths[i]))
+				found[i] = search(read(fsys, paths[i], &buffer))
 			}
 		})
 	}
@@ -76,39 +79,44 @@ func New(fsys fs.FS, paths []string) *Index {
 
 // IsStale reports whether the index could be different if a file were searched again.
 func (x *Index) IsStale(fsys fs.FS, path string) bool {
-	was, now := x.summaries[path], search(read(fsys, path))
+	was, now := x.summaries[path], search(read(fsys, path, new(bytes.Buffer)))
 	addsWay := func(name string) bool { return x.Declarative[name] && !slices.Contains(was.uses, name) }
 	return !slices.Equal(was.modules, now.modules) || was.declarative != now.declarative || was.variants != now.variants ||
 		slices.ContainsFunc(now.uses, addsWay)
 }
 
-// read returns a file's decoded text.
-func read(fsys fs.FS, path string) string {
+// read returns a file's decoded text, which may lie in the buffer.
+func read(fsys fs.FS, path string, buffer *bytes.Buffer) []byte {
 	info, err := fs.Stat(fsys, path) // before opening it, which for a pipe would wait
 	if err != nil || !info.Mode().IsRegular() || info.Size() > limit.FileBytes {
-		return ""
+		return nil
 	}
 	f, err := fsys.Open(path)
 	if err != nil {
-		return ""
+		return nil
 	}
 	defer f.Close()
-	content, err := limit.Read(f, info.Size())
-	if err != nil {
-		return ""
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(io.LimitReader(f, info.Size())); err != nil {
+		return nil
 	}
-	return source.NewFile(path, content, source.FortranFree).Text()
+	text := buffer.Bytes()
+	// Only UTF-16, whose mark starts with 0xFE or 0xFF, and lines that end in a lone CR are worth the copy.
+	if bytes.IndexByte(text, '\n') < 0 || text[0] >= 0xfe {
+		return []byte(source.NewFile(path, buffer.String(), source.FortranFree).Text())
+	}
+	return text
 }
 
 // search reads a text of either source form.
-func search(text string) (s summary) {
-	for text = strings.TrimPrefix(text, scan.BOM); len(text) > 0; {
+func search(text []byte) (s summary) {
+	for text = bytes.TrimPrefix(text, []byte(scan.BOM)); len(text) > 0; {
 		first := 0
 		for first < len(text) && text[first] <= ' ' {
 			first++
 		}
 		text = text[first:]
-		end := strings.IndexByte(text, '\n')
+		end := bytes.IndexByte(text, '\n')
 		if end < 0 {
 			end = len(text)
 		}
@@ -118,15 +126,15 @@ func search(text string) (s summary) {
 			continue
 		}
 		if line[1] == '$' && len(line) > len("!$omp") {
-			name := strings.TrimLeft(line[len("!$omp"):], " \t")
-			rest := strings.TrimLeft(name[min(len("declare"), len(name)):], " \t_\r")
+			name := bytes.TrimLeft(line[len("!$omp"):], " \t")
+			rest := bytes.TrimLeft(name[min(len("declare"), len(name)):], " \t_\r")
 			declares := startsWith(name, "declare")
-			s.variants = s.variants || declares && (startsWith(rest, "variant") || strings.HasPrefix(rest, "&"))
+			s.variants = s.variants || declares && (startsWith(rest, "variant") || bytes.HasPrefix(rest, []byte("&")))
 			s.declarative = s.declarative || declares || startsWith(name, "requires")
 		}
 		if line[0]|0x20 == 'e' { // as in "end module a; module b"
-			if at := strings.IndexByte(line, ';'); at > 0 {
-				statement = strings.TrimLeft(statement[at+1:], " \t")
+			if at := bytes.IndexByte(line, ';'); at > 0 {
+				statement = bytes.TrimLeft(statement[at+1:], " \t")
 			}
 		}
 		if startsWith(statement, "module") || startsWith(statement, "submodule") {
@@ -143,37 +151,37 @@ func search(text string) (s summary) {
 }
 
 // usedBy returns the module that a line may name in a use statement, or "".
-func usedBy(line string) string {
+func usedBy(line []byte) string {
 	if line[1] == '$' {
-		line = strings.TrimLeft(line[len("!$"):], " \t")
+		line = bytes.TrimLeft(line[len("!$"):], " \t")
 	}
 	if !startsWith(line, "use") {
 		return ""
 	}
 	line = line[len("use"):]
-	if _, after, found := strings.Cut(line, "::"); found {
+	if _, after, found := bytes.Cut(line, []byte("::")); found {
 		line = after
 	}
-	line = strings.TrimLeft(line, " \t")
+	line = bytes.TrimLeft(line, " \t")
 	end := 0
 	for end < len(line) && scan.IsNameByte(line[end]) {
 		end++
 	}
-	return strings.Clone(strings.ToLower(line[:end])) // a part of the text would keep all of it in memory
+	return strings.ToLower(string(line[:end]))
 }
 
-func startsWith(text string, word string) bool {
-	return len(text) >= len(word) && text[0]|0x20 == word[0] && strings.EqualFold(text[:len(word)], word)
+func startsWith(text []byte, word string) bool {
+	return len(text) >= len(word) && text[0]|0x20 == word[0] && bytes.EqualFold(text[:len(word)], []byte(word))
 }
 
 // definedBy returns the name in the module or submodule statement that a text starts with, or "" if it is none.
-func definedBy(text string) string {
+func definedBy(text []byte) string {
 	var statement strings.Builder
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "!")
-		line, _, _ = strings.Cut(line, ";")
-		line, continued := strings.CutSuffix(strings.TrimSpace(line), "&")
-		statement.WriteString(strings.TrimPrefix(line, "&"))
+	for line := range bytes.Lines(text) {
+		line, _, _ = bytes.Cut(line, []byte("!"))
+		line, _, _ = bytes.Cut(line, []byte(";"))
+		line, continued := bytes.CutSuffix(bytes.TrimSpace(line), []byte("&"))
+		statement.Write(bytes.TrimPrefix(line, []byte("&")))
 		if statement.WriteByte(' '); !continued && len(line) > 0 {
 			break
 		}

@@ -58,6 +58,7 @@ func Build(ctx context.Context, code *host.File, found source.Diagnostics, opts 
 func BuildImported(code *host.File) (f *ast.File) {
 	b := &builder{ctx: context.Background(), code: code, opts: syntax.Options{FixedLineLength: code.FixedLineLength}, imported: true}
 	f = b.build(func(context.Context) (*ast.File, error) { return f, nil })
+	side.Of(code).Tree, side.Of(code).HasDirectives = f, len(b.regions) > 0
 	return f
 }
 
