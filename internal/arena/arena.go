@@ -14,7 +14,7 @@ type Arena struct {
 	lent []interface{ release() }
 }
 
-// Release wipes all that slabs have taken from the arena, and makes it free for others.
+// Release makes all that slabs have taken from the arena free for others.
 func (a *Arena) Release() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -24,17 +24,15 @@ func (a *Arena) Release() {
 	a.lent = nil
 }
 
-const blockBytes = 8 << 10
+// blockBytes leaves room for the allocator's header, with which a block just fills one of its size classes.
+const blockBytes = 8<<10 - 8
 
 type block[T any] struct {
 	values []T
 	free   *sync.Pool
 }
 
-func (b *block[T]) release() {
-	clear(b.values)
-	b.free.Put(b)
-}
+func (b *block[T]) release() { b.free.Put(b) }
 
 // pools holds, by type, the *sync.Pool of the blocks that are free.
 var pools sync.Map
@@ -49,6 +47,7 @@ func borrow[T any](a *Arena, length int) []T {
 	if !reused {
 		b = &block[T]{make([]T, length), free.(*sync.Pool)}
 	}
+	clear(b.values) // now and not when it was released, since this brings it into the cache
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.lent = append(a.lent, b)
