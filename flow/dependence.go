@@ -369,6 +369,8 @@ func (s system) isSolvable() bool {
 // solve reports whether some constraints have a solution, with those of the optional ones that share an unknown.
 func solve(all, optional []constraint) bool {
 	var buffer [maxUnknown]uint64
+	var room [32]constraint
+	all = append(room[:0], all...)
 	columns, taken := buffer[:0], make([]bool, len(optional))
 	for i := 0; i < len(all); i++ {
 		for _, t := range all[i].terms {

@@ -24,7 +24,7 @@ type index struct {
 
 	*tables
 	indexUse
-	parsed      sync.Map     // from an absolute name to its *File
+	parsed      sync.Map     // from an absolute name to its *parsedFile
 	parsedBytes atomic.Int64 // of their texts
 }
 
@@ -163,7 +163,8 @@ func (x *index) mainsIn(ctx context.Context, folder string) int {
 // parse returns a file with all its code, or nil if it cannot be read.
 func (x *index) parse(ctx context.Context, e *walk.Entry) *File {
 	if f, ok := x.parsed.Load(e.Abs); ok {
-		return f.(*File)
+		f.(*parsedFile).reused.Store(true)
+		return f.(*parsedFile).File
 	}
 	f, err := x.project.prepare(ctx, x.project.current(), x.files, x.loader, nil, *e)
 	if err != nil {
@@ -174,9 +175,26 @@ func (x *index) parse(ctx context.Context, e *walk.Entry) *File {
 		return nil
 	}
 	if size := int64(len(f.Source.Text())); x.parsedBytes.Add(size) > x.mostBytes {
-		x.parsed.Clear()
-		x.parsedBytes.Store(size)
+		x.parsedBytes.Store(size + x.dropUnused())
 	}
-	first, _ := x.parsed.LoadOrStore(e.Abs, f)
-	return first.(*File)
+	first, _ := x.parsed.LoadOrStore(e.Abs, &parsedFile{File: f})
+	return first.(*parsedFile).File
+}
+
+type parsedFile struct {
+	*File
+	reused atomic.Bool // since the last call of dropUnused
+}
+
+// dropUnused makes room for more trees. It keeps some that are asked for again and again, and returns their bytes.
+func (x *index) dropUnused() (kept int64) {
+	for name, f := range x.parsed.Range {
+		f := f.(*parsedFile)
+		if size := int64(len(f.Source.Text())); f.reused.Swap(false) && kept+size <= x.mostBytes*3/4 {
+			kept += size
+		} else {
+			x.parsed.Delete(name)
+		}
+	}
+	return kept
 }

@@ -5,7 +5,12 @@
 // So a yes always rests on a solution, while a no may also mean that the system was too large.
 package ilp
 
-import "slices"
+import (
+	"slices"
+	"sync"
+
+	"github.com/ompfront/ompfront/internal/arena"
+)
 
 // Relation is how a constraint compares its sum with zero.
 type Relation uint8
@@ -37,9 +42,14 @@ func Solvable(constraints []Constraint) bool {
 	} else if !removeEquations(constraints) {
 		return false
 	}
-	s := search{steps: maxSteps, point: make([]int64, len(constraints[0].Row))}
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	s.cells.Rewind()
+	s.lists.Rewind()
+	s.steps, s.notZero, s.point = maxSteps, s.notZero[:0], s.cells.Take(nil, len(constraints[0].Row))
+	clear(s.point)
 	s.point[0] = 1
-	inequalities := make([][]int64, 0, len(constraints)+2)
+	inequalities := s.listOf(nil, len(constraints)+2)
 	for _, c := range constraints {
 		ok := true
 		switch c.Relation {
@@ -60,6 +70,17 @@ type search struct {
 	steps   int
 	notZero [][]int64
 	point   []int64 // the last solution; it starts with 1, for the constant
+
+	cells arena.Slab[int64]
+	lists arena.Slab[[]int64]
+}
+
+// searches holds those that have ended, for their room.
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// listOf returns a copy of some rows, with room for more.
+func (s *search) listOf(rows [][]int64, more int) [][]int64 {
+	return append(s.lists.Take(nil, len(rows)+more)[:0], rows...)
 }
 
 // branch solves the inequalities. If the solution breaks a "not zero", it tries each side of that.
@@ -67,7 +88,8 @@ func (s *search) branch(inequalities [][]int64) bool {
 	if s.steps--; s.steps < 0 {
 		return false
 	}
-	if bounds, ok := project(inequalities, len(s.point)); !ok || !s.choose(bounds, 1) {
+	var room [12][][]int64
+	if bounds, ok := s.project(room[:], inequalities); !ok || !s.choose(bounds, 1) {
 		return false
 	}
 	i := slices.IndexFunc(s.notZero, func(row []int64) bool { return dot(row, s.point) == 0 })
@@ -75,9 +97,9 @@ func (s *search) branch(inequalities [][]int64) bool {
 		return true
 	}
 	for _, sign := range [...]int64{1, -1} {
-		side := combine(sign, s.notZero[i], 0, s.notZero[i])
+		side := s.combine(sign, s.notZero[i], 0, s.notZero[i])
 		side[0]--
-		if narrowed, ok := with(slices.Clone(inequalities), side); ok && s.branch(narrowed) {
+		if narrowed, ok := with(s.listOf(inequalities, 1), side); ok && s.branch(narrowed) {
 			return true
 		}
 	}
@@ -91,8 +113,8 @@ func dot(row, point []int64) (sum int64) {
 	return sum
 }
 
-func combine(a int64, x []int64, b int64, y []int64) []int64 {
-	sum := make([]int64, len(x))
+func (s *search) combine(a int64, x []int64, b int64, y []int64) []int64 {
+	sum := s.cells.Take(nil, len(x))
 	for i := range sum {
 		sum[i] = a*x[i] + b*y[i]
 	}
@@ -151,9 +173,10 @@ func abs(n int64) int64 { return max(n, -n) }
 
 // project eliminates the variables from the last to the first. For each it returns the rows that bound it, given
 // values for those before it. ok is false if there is no solution, or if there are too many rows.
-func project(rows [][]int64, width int) (bounds [][][]int64, ok bool) {
-	bounds, rows = make([][][]int64, width), slices.Clone(rows)
-	all := make([][]int64, 0, 2*len(rows)) // the bounds lie in it, one variable's after another's
+func (s *search) project(room [][][]int64, rows [][]int64) (bounds [][][]int64, ok bool) {
+	width := len(s.point)
+	bounds, rows = slices.Grow(room[:0], width)[:width], s.listOf(rows, 2)
+	all := s.listOf(nil, 2*len(rows)) // the bounds lie in it, one variable's after another's
 	for v := width - 1; v > 0; v-- {
 		start := len(all)
 		rows = slices.DeleteFunc(rows, func(row []int64) bool {
@@ -168,7 +191,7 @@ func project(rows [][]int64, width int) (bounds [][][]int64, ok bool) {
 				if (other[v] > 0) == (row[v] > 0) {
 					continue
 				}
-				if rows, ok = with(rows, combine(abs(other[v]), row, abs(row[v]), other)); !ok || len(rows) > maxRows {
+				if rows, ok = with(rows, s.combine(abs(other[v]), row, abs(row[v]), other)); !ok || len(rows) > maxRows {
 					return nil, false
 				}
 			}

@@ -6,29 +6,35 @@ package cond
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/source"
 )
 
-// Expr is a condition. It never changes, and nil always holds.
+// Expr is a condition. What it says never changes, and nil always holds.
 type Expr struct {
 	op       op
 	possible bool   // it is known that it can hold
+	size     int16  // its parts, up to [large]; a shared one counts each time
+	depth    int32  // in the tree of conjunctions and arms, in which x is the parent
 	names    uint64 // one bit for each name in its atoms, by hash
 	x, y     *Expr  // the operands; for an arm, the condition around its #if and its own test
 	own      *Expr  // y, and for an arm also that no earlier test holds
 	id       uint64 // see [ID]
 	samples  samples
-	size     int32 // its parts, up to [large]; a shared one counts each time
 
-	// Conjunctions and arms form a tree, in which x is the parent.
-	depth int32
 	jump  *Expr // an ancestor, chosen so that climbing takes logarithmic time
 	prev  *Expr // the arm before this one
 	first *Expr // the first arm of the same #if
 
-	text    string // an atom's name
+	not    atomic.Pointer[Expr] // its opposite, once that has been made
+	*claim                      // nil unless it is an atom
+}
+
+// claim is what an atom says of a macro.
+type claim struct {
+	text    string // the macro's name
 	subject uint64 // the hash of that and the version
 	version int32  // tells apart the atoms of a name that was changed out of sight
 	bound   int64
@@ -123,7 +129,7 @@ func OpaqueTest(tokens []source.Token, version int, binds Binding) *Expr {
 // atom copies the name, since a condition may outlive the text of its file.
 func atom(op op, name string, version int, bound int64) *Expr {
 	hash := scan.Hash(name)
-	e := &Expr{op: op, possible: true, names: 1 << (hash % 64), size: 1, text: strings.Clone(name), version: int32(version), bound: bound}
+	e := &Expr{op: op, possible: true, names: 1 << (hash % 64), size: 1, claim: &claim{text: strings.Clone(name), version: int32(version), bound: bound}}
 	if op == opOpaque {
 		hash++
 	}
@@ -142,7 +148,10 @@ func Not(e *Expr) *Expr {
 	case e.op == opNot:
 		return e.x
 	}
-	return &Expr{op: opNot, possible: e.op >= opDefined, names: e.names, x: e, id: Mix(e.id, uint64(opNot)), samples: e.samples.not(), size: e.size}
+	if e.not.Load() == nil {
+		e.not.Store(&Expr{op: opNot, possible: e.op >= opDefined, names: e.names, x: e, id: Mix(e.id, uint64(opNot)), samples: e.samples.not(), size: e.size})
+	}
+	return e.not.Load()
 }
 
 // And returns the condition that both hold.
