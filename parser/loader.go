@@ -63,7 +63,7 @@ func (l *Loader) ParseSource(ctx context.Context, file *source.File, path string
 // the file are in the tree's Diagnostics. If ctx ends, visit is not called.
 //
 // The memory of the tree is used again once visit returns, which makes going through many files much faster. So is
-// that of what analyses find in it, such as uses and events. Diagnostics, spans and strings may be kept; nodes must not be.
+// that of its statements' uses, and of the events that package flow finds in it. Diagnostics, spans and strings may be kept; nodes must not be.
 func (l *Loader) Borrow(ctx context.Context, file *source.File, path string, opts Options, visit func(*ast.File) error) error {
 	memory := new(arena.Arena)
 	f, err := l.parseSource(ctx, file, path, opts, memory)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/internal/arena"
 	"github.com/ompfront/ompfront/internal/side"
 )
 
@@ -21,10 +20,6 @@ type Analysis struct {
 	included     *headers
 	// macroArguments holds givenToMacros, by the first of the statements that stand together.
 	macroArguments table[*host.Stmt, map[string]bool]
-
-	arena        *arena.Arena // that of the file
-	variableSlab arena.Slab[Variable]
-	useSlab      arena.Slab[Use]
 }
 
 type placement struct {
@@ -34,11 +29,7 @@ type placement struct {
 
 // New returns an analysis of a file.
 func New(file *ast.File) *Analysis {
-	a := &Analysis{file: file, fortran: file.Source.Lang().IsFortran()}
-	if file.Host != nil {
-		a.arena = side.Of(file.Host).Arena
-	}
-	return a
+	return &Analysis{file: file, fortran: file.Source.Lang().IsFortran()}
 }
 
 // Region returns the data environment of a region in its first context. For a metadirective, it is that of the

@@ -73,9 +73,10 @@ func (c *construct) collect(cond *host.Cond) *Environment {
 
 // finish gives each variable its uses, and leaves the collector's room to the next.
 func (k *collector) finish() {
+	room := make([]Use, len(k.found))
 	for i, v := range k.env.Variables {
-		if k.counts[i] > 0 {
-			v.Uses = k.useSlab.Take(k.arena, k.counts[i])[:0]
+		if n := k.counts[i]; n > 0 {
+			v.Uses, room = room[:0:n], room[n:]
 		}
 	}
 	for i := range k.found {
@@ -343,8 +344,8 @@ func (k *collector) variable(name string, decl *host.Decl) int {
 	}
 	i, known := k.variables[id]
 	if !known {
-		v := k.variableSlab.New(k.arena)
-		v.Name, v.Decl, v.Local, i = name, decl, local, len(k.counts)
+		v := &Variable{Name: name, Decl: decl, Local: local}
+		i = len(k.counts)
 		k.variables[id], k.counts, k.env.Variables = i, append(k.counts, 0), append(k.env.Variables, v)
 	}
 	k.byDecl[decl] = i

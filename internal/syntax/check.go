@@ -19,7 +19,7 @@ func (r *reader) check(plain bool) {
 		}
 	}
 	r.checkArguments(partial)
-	if !r.fortran && !partial && (d.Name.Has(directives.Teams) || d.Name.Has(directives.Target)) {
+	if len(d.Clauses) > 0 && !r.fortran && !partial && (d.Name.Has(directives.Teams) || d.Name.Has(directives.Target)) {
 		r.checkExtents()
 	}
 }
