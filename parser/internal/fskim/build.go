@@ -137,7 +137,9 @@ func (b *builder) add(kind host.Kind, it *item) *host.Stmt {
 	if it.kind == statement {
 		s.Partial, s.Name = it.partial || it.varies || it.loose, it.name.Text
 		s.Head = source.SpanOf(it.tokens)
-		side.Of(s).Joined = it.tokens
+		if side.Of(s).Joined = it.tokens; b.declarationsOnly && len(b.open) == 0 { // the items of an included file stay
+			side.Of(s).Joined = b.nodes.tokens.Clone(b.nodes.arena, it.tokens)
+		}
 	}
 	if top.body == nil {
 		b.file.Stmts = append(b.file.Stmts, s)

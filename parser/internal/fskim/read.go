@@ -15,9 +15,10 @@ import (
 // reader joins lines into items.
 type reader struct {
 	*skimmer
-	items  []*item
-	memory *arena.Arena // of the items
-	slab   arena.Slab[item]
+	items   []*item
+	memory  *arena.Arena // of the items
+	slab    arena.Slab[item]
+	passing arena.Slab[source.Token] // the tokens that last only as long as their items
 	// code and directives are what further lines may continue. There are several where #if arms differ.
 	code       []draft
 	directives []draft
@@ -250,7 +251,11 @@ func (r *reader) finishStatement(d *draft) {
 	if r.text.Fixed {
 		tokens = scan.Squeeze(r.text.Text, tokens)
 	}
-	d.item.tokens = r.nodes.tokens.Clone(r.nodes.arena, tokens)
+	if r.declarationsOnly { // the builder copies those of the few statements that it keeps
+		d.item.tokens = r.passing.Clone(r.memory, tokens)
+	} else {
+		d.item.tokens = r.nodes.tokens.Clone(r.nodes.arena, tokens)
+	}
 }
 
 // markInvariant flags the names that all the readings of a statement have.
