@@ -46,8 +46,8 @@ func (s *Stmt) ParseExpr(tokens []source.Token) *Expr {
 	if len(tokens) == 0 || s.Lang() == 0 {
 		return nil
 	}
-	w := s.Scope.File.takeWorkspace()
-	defer s.Scope.File.putWorkspace(w)
+	w, owner := s.Scope.File.workspaceFor(false)
+	defer owner.putWorkspace(w)
 	p := s.parser(s.expand(tokens), w)
 	return p.whole()
 }
@@ -67,7 +67,7 @@ func (s *Stmt) Expr() *Expr {
 	if e := s.expr.Load(); e != nil || !s.hasExpressions() {
 		return e
 	}
-	s.expr.CompareAndSwap(nil, s.parseHead(s.expand))
+	s.expr.CompareAndSwap(nil, s.parseHead(true))
 	return s.expr.Load()
 }
 
@@ -84,10 +84,10 @@ func (s *Stmt) hasExpressions() bool {
 	}
 }
 
-// parseHead parses Head. In C and C++ its tokens go through expand first.
-func (s *Stmt) parseHead(expand func([]source.Token) []source.Token) *Expr {
-	w := s.Scope.File.takeWorkspace()
-	defer s.Scope.File.putWorkspace(w)
+// parseHead parses Head: for [Stmt.Expr] with its macros expanded, or else as it is written.
+func (s *Stmt) parseHead(expands bool) *Expr {
+	w, owner := s.Scope.File.workspaceFor(expands && s.Scope.view == nil)
+	defer owner.putWorkspace(w)
 	p := s.parser(s.joined(), w)
 	if s.Verbatim() {
 		w.pendingTokens = s.appendWritten(w.pendingTokens[:0])
@@ -96,7 +96,9 @@ func (s *Stmt) parseHead(expand func([]source.Token) []source.Token) *Expr {
 	if p.lang.IsFortran() { // its skimmer expands every macro
 		return p.fortranHead()
 	}
-	p.tokens = expand(p.tokens)
+	if expands {
+		p.tokens = s.expand(p.tokens)
+	}
 	return p.cHead()
 }
 

@@ -25,7 +25,7 @@ func (s *Stmt) Loop() Loop {
 	}
 	head := s.Expr()
 	if head != nil && s.hasMacro() {
-		head = s.parseHead(func(written []source.Token) []source.Token { return written })
+		head = s.parseHead(false)
 	}
 	switch {
 	case s.Kind == While:

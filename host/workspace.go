@@ -32,6 +32,15 @@ func (f *File) takeWorkspace() *workspace {
 	return &workspace{arena: side.In(&f.fileSlot).Arena}
 }
 
+// workspaceFor is like [File.takeWorkspace] for one tree. On the heap, a tree that the file does not keep gets a workspace
+// of its own: blocks point to those before them, so a header that is asked again and again would hold on to them all.
+func (f *File) workspaceFor(isKept bool) (w *workspace, owner *File) {
+	if f == nil || !isKept && side.In(&f.fileSlot).Arena == nil {
+		return new(workspace), nil
+	}
+	return f.takeWorkspace(), f
+}
+
 func (f *File) putWorkspace(w *workspace) {
 	if f != nil {
 		f.workspace.Store(w)
