@@ -198,7 +198,8 @@ func (s *State) addOutcome(all outcomes, r Reading, needs []*cond.Expr, asCode b
 			return all
 		}
 	}
-	added.Tokens = append(s.made.Take(s.arena, len(r.Tokens))[:0], r.Tokens...)
+	added.Tokens = s.made.Take(s.arena, len(r.Tokens))
+	copy(added.Tokens, r.Tokens)
 	return append(all, added)
 }
 
