@@ -34,20 +34,38 @@ func categorize(fortran bool, words []string, joined bool) (best Name, end place
 
 // extend adds to the name the longest leaf that stands at a place and can come next, and moves past it.
 func (n *Name) extend(words []string, at *place) bool {
+	edges := &names.exact
+	if n.fortran {
+		edges = &names.anyCase
+	}
 	var found *trieNode
-	state, offset := uint16(root), at.offset
-	for i := at.word; i < len(words) && state != 0; i, offset = i+1, 0 {
-		for word := words[i]; offset < len(word) && state != 0; {
-			state, offset = names.walk(state, word, offset, n.fortran)
-			node := &names.nodes[state%trieSize]
-			if node.leaf == 0 || offset < len(word) && !n.fortran || !n.takesNode(node) {
-				continue
+	node, offset := &names.nodes[root], at.offset
+search:
+	for i := at.word; i < len(words); i, offset = i+1, 0 {
+		word := words[i]
+		for uint(offset) < uint(len(word)) {
+			edge := edges[word[offset]]
+			offset++
+			state := node.next[edge]
+			if state == 0 && n.fortran { // a blank may be left out
+				state = names.at(node.next[blank]).next[edge]
 			}
-			if found, *at = node, (place{i, offset}); offset == len(word) {
-				*at = place{word: i + 1}
+			if state == 0 {
+				break search
+			}
+			node = names.at(state)
+			switch {
+			case node.leaf == 0, offset < len(word) && !n.fortran, !n.takesNode(node):
+			case offset < len(word):
+				found, *at = node, place{i, offset}
+			default:
+				found, *at = node, place{word: i + 1}
 			}
 		}
-		state = names.nodes[state%trieSize].next[blank]
+		if node.next[blank] == 0 {
+			break
+		}
+		node = names.at(node.next[blank])
 	}
 	if found == nil {
 		return false

@@ -81,24 +81,5 @@ func (t *trie) stop(state uint16, name Name) {
 	}
 }
 
-// walk follows a word from an offset until a name, the word or the way ends. In Fortran it may pass a blank
-// that is left out.
-func (t *trie) walk(state uint16, word string, offset int, fortran bool) (uint16, int) {
-	edges := &t.exact
-	if fortran {
-		edges = &t.anyCase
-	}
-	node := &t.nodes[state%trieSize]
-	for i := uint(offset); i < uint(len(word)); i++ {
-		edge := edges[word[i]]
-		if state = node.next[edge]; state == 0 {
-			if state = t.nodes[node.next[blank]].next[edge]; state == 0 || !fortran {
-				return 0, int(i)
-			}
-		}
-		if node = &t.nodes[state%trieSize]; node.leaf != 0 { // the remainder spares a check of the bound
-			return state, int(i) + 1
-		}
-	}
-	return state, len(word)
-}
+// at returns the node of a state. The remainder spares a check of the bound.
+func (t *trie) at(state uint16) *trieNode { return &t.nodes[state%trieSize] }

@@ -30,9 +30,9 @@ func ParseDirective(text string, opts Options) (*ast.Directive, error) {
 	case len(text) <= 32:
 		room = make([]source.Token, 0, 10)
 	case len(text) <= 64:
-		room = make([]source.Token, 0, 26)
+		room = make([]source.Token, 0, 30)
 	case len(text) <= 100:
-		room = make([]source.Token, 0, 40)
+		room = make([]source.Token, 0, 52)
 	case len(text) <= 200:
 		room = make([]source.Token, 0, 96)
 	case len(text) <= maxDirectiveText:

@@ -31,7 +31,21 @@ type shortExpr struct {
 	token [1]source.Token
 }
 
-// usualNodes is a directive with room for the nodes that most have if they have arguments.
+// shortArgument is the number of tokens in "(+: sum)".
+const shortArgument = 5
+
+// fewNodes is a directive with room for one clause that has a short argument.
+type fewNodes struct {
+	directive ast.Directive
+	list      [1]*ast.Clause
+	clauses   [1]ast.Clause
+	args      [2]ast.Node
+	items     [1]ast.Item
+	exprs     [1]shortExpr
+	modifiers [1]loneModifier
+}
+
+// usualNodes is a directive with room for the nodes that most longer ones have.
 type usualNodes struct {
 	directive ast.Directive
 	list      [2]*ast.Clause
@@ -42,14 +56,24 @@ type usualNodes struct {
 	modifiers [1]loneModifier
 }
 
-// mayHaveArguments guesses whether a directive is worth [usualNodes].
-func mayHaveArguments(tokens run) bool {
-	const mostWords = 6 // of a usual name with clauses such as nowait
-	return len(tokens) > mostWords || len(tokens) > 0 && tokens[len(tokens)-1].Text == ")"
+// fromFirstSign returns how many tokens there are from the first sign on, which is usually a clause's "(".
+func fromFirstSign(tokens run) int {
+	for i := range tokens {
+		if tokens[i].Kind == source.Punct {
+			return len(tokens) - i
+		}
+	}
+	return 0
 }
 
-// use hands the room to the arena. Being inlined, it stores to the caller's stack with no write barriers.
-func (a *arena) use(b *usualNodes) *ast.Directive {
+// useFew and useUsual hand the room to the arena. Being inlined, they store to the caller's stack with no write barriers.
+func (a *arena) useFew(b *fewNodes) *ast.Directive {
+	a.clauseLists, a.clauseNodes, a.lists = b.list[:], b.clauses[:], b.args[:]
+	a.items, a.exprs, a.loneModifiers = b.items[:], b.exprs[:], b.modifiers[:]
+	return &b.directive
+}
+
+func (a *arena) useUsual(b *usualNodes) *ast.Directive {
 	a.clauseLists, a.clauseNodes, a.lists = b.list[:], b.clauses[:], b.args[:]
 	a.items, a.exprs, a.loneModifiers = b.items[:], b.exprs[:], b.modifiers[:]
 	return &b.directive

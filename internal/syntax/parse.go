@@ -43,10 +43,13 @@ func ParseText(text string, lang source.Lang, p *source.Pragma, opts Options) (*
 	r.text, r.dialect, r.blind, r.preprocessed = text, dialect{lang, lang.IsFortran()}, p.Blind, p.Preprocessed
 	r.std, r.stmt = opts.Std, opts.Stmt
 	var d *ast.Directive
-	if mayHaveArguments(p.Tokens) {
-		d = r.use(new(usualNodes))
-	} else {
+	switch n := fromFirstSign(p.Tokens); {
+	case n == 0:
 		d = new(ast.Directive)
+	case n <= shortArgument:
+		d = r.useFew(new(fewNodes))
+	default:
+		d = r.useUsual(new(usualNodes))
 	}
 	r.d, d.Span = d, p.Span
 	switch p.Form {
