@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/kong"
 
@@ -104,6 +105,7 @@ type run struct {
 	checker    Checker
 	report     *report.Writer
 	update     *baselineUpdate // nil without --write-baseline
+	proposed   sync.Map        // with --diff, from a file's name to its fixed text
 	statistics report.Statistics
 	fixed      int
 	passedOver int
@@ -129,19 +131,28 @@ func (c *flags) Run(a *cli.App) error {
 	if err := r.openBaseline(); err != nil {
 		return err
 	}
-	if err := a.EachFileOf(r.project, c.Paths, r.file); err != nil {
+	done, err := r.fixImported()
+	if err != nil {
+		return err
+	}
+	if err := a.EachFileOf(r.project, c.Paths, r.remaining(done)); err != nil {
 		return err
 	}
 	return r.close()
 }
 
-// open opens the project. With --stdin-filename, standard input becomes the unsaved text of that file, so that it
-// has the file's language, configuration, headers and baseline entries.
-func (c *run) open() (err error) {
+func (c *run) options() project.Options {
 	opts := c.app.Options(c.InputFlags)
 	if !c.MinVersion {
 		opts.Std, opts.AnyVersion = c.Std, false
 	}
+	return opts
+}
+
+// open opens the project. With --stdin-filename, standard input becomes the unsaved text of that file, so that it
+// has the file's language, configuration, headers and baseline entries.
+func (c *run) open() (err error) {
+	opts := c.options()
 	opts.PassedOver = func(files int) { c.passedOver = files }
 	if c.project, err = project.Open(".", opts); err != nil || c.StdinFilename == "" {
 		return err
@@ -219,6 +230,7 @@ func (c *run) fix(u *cli.Unit, original project.Checked) (project.Checked, error
 		return original, err
 	case c.Diff:
 		u.ShowSource(rewrite.Diff(original.File.Source, now.File.Source))
+		c.proposed.Store(original.File.Source.Name(), now.File.Source.Text())
 		return original, nil
 	}
 	if err := cli.Save(now.File); err != nil {
