@@ -76,6 +76,8 @@ func TestDirectiveMacros(t *testing.T) {
 	for text, want := range map[string]string{
 		`#include "n.h"`: "", `#  include "p.h"`: "P", `#include "q.h"`: "P Q R", `#define H "p.h" | #include H`: "P",
 		`#import "p.h"`: "P", `#/**/include_next "p.h"`: "P", "#inc\\\nlude \\\n\"p.h\"": "P", `#included "p.h"`: "",
+		`#include "p.h" | // #define INPUTS data/*.txt | #define LOOP P(omp for)`: "LOOP P",
+		`#include "p.h" | char *s = "#define G src/*"; | #define LOOP P(omp for)`: "LOOP P",
 	} {
 		got := DirectiveMacros(t.Context(), source.NewFile("a.c", lines(text), 0), "a.c", Config{}, cache)
 		if strings.Join(got, " ") != want {

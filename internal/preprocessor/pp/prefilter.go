@@ -59,19 +59,16 @@ type makersResult struct {
 	complete bool
 }
 
-// definesThrough reports whether a macro of the file, also in a comment, names one of the sorted macros.
+// definesThrough reports whether a macro of the file names one of the sorted macros.
 func definesThrough(file *source.File, macros []string) bool {
 	if len(macros) == 0 {
 		return false
 	}
-	unread := len(file.Text())
-	for rest := range afterHashes(file.Text()) {
-		c := cursor{text: rest[:min(len(rest), longestInclude)]}
-		if len(rest) > unread || rest == "" || strings.IndexByte("iep", rest[0]) >= 0 || c.next().Text != "define" {
+	for l := range linesOf(file) {
+		if l.kind != lineDefine {
 			continue
 		}
-		c.text = rest[:scan.EndOfLogicalLine(rest, 0)]
-		for c.next(); c.at < len(c.text); unread = len(rest) - c.at {
+		for c := (cursor{text: l.macro.text}); c.at < len(c.text); {
 			if _, found := slices.BinarySearch(macros, c.name().Text); found {
 				return true
 			}
