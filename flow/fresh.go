@@ -65,8 +65,8 @@ func (d datum) holds(other datum) bool {
 	return d.variable == other.variable && isPrefix && !strings.Contains(rest, "*")
 }
 
-// Stale returns the accesses of a procedure, and of those that it calls, to data that is not fresh. There is at most
-// one for each piece of data. If a caller may have mapped the data, the code must be wrong in that case too.
+// Stale returns the accesses of a procedure, and of those that it calls, to data that is not fresh. For each piece
+// of data it is the first, and for [UnsetOnDevice] the first after each mapping. If a caller may have mapped the data, the code must be wrong in that case too.
 func (a *Analysis) Stale(p *Procedure) (found []Stale) {
 	if p == nil {
 		return nil
@@ -89,7 +89,7 @@ func (a *Analysis) Stale(p *Procedure) (found []Stale) {
 		a.cuts.note(moves[0].Outermost().Span, "the procedure maps more than %d variables", maxData)
 	}
 	for _, d := range data[:min(len(data), maxData)] {
-		run := func(start copies) *Stale {
+		run := func(start copies) []Stale {
 			return (&history{Analysis: a, Procedure: p, datum: d, data: data, copies: start}).run(moves)
 		}
 		start := copies{}
@@ -99,12 +99,11 @@ func (a *Analysis) Stale(p *Procedure) (found []Stale) {
 		if d.variable.onDevice && !strings.Contains(d.route, "*") {
 			start.count = forever
 		}
-		s := run(start)
-		if s != nil && start.count == 0 && a.mayBeMappedBefore(p, d) && run(copies{count: forever}) == nil {
+		stale := run(start)
+		if stale == nil || start.count == 0 && a.mayBeMappedBefore(p, d) && run(copies{count: forever}) == nil {
 			continue
-		} else if s != nil {
-			found = append(found, *s)
 		}
+		found = append(found, stale...)
 	}
 	return found
 }

@@ -43,6 +43,7 @@ type history struct {
 	data []datum // all that the procedure maps
 
 	found  *Stale
+	unset  []Stale      // the reads of data that is unset on the device, one for each mapping; the search goes on after them
 	lost   bool         // what has become of the data is not known
 	opened []*Construct // that have raised the count, and lower it at their ends
 	tested []tested
@@ -54,7 +55,7 @@ type tested struct {
 	count int
 }
 
-func (h *history) run(moves []*Event) *Stale {
+func (h *history) run(moves []*Event) []Stale {
 	const mostEvents = 4096
 	events := slices.Clone(h.Accesses(h.variable, nil))
 	events = slices.DeleteFunc(events, func(e *Event) bool {
@@ -63,6 +64,7 @@ func (h *history) run(moves []*Event) *Stale {
 	for _, move := range moves {
 		events = append(events, move, move.Construct.End)
 		if len(events) > mostEvents {
+			h.cuts.note(move.Outermost().Span, "the procedure has more than %d accesses to `%s` and device directives", mostEvents, h.variable.Name)
 			return nil
 		}
 	}
@@ -87,7 +89,10 @@ func (h *history) run(moves []*Event) *Stale {
 	if h.take(events, nil, 0); h.found == nil && !h.lost {
 		h.finish()
 	}
-	return h.found
+	if len(h.unset) > 0 || h.found == nil { // any other fault may only follow from those
+		return h.unset
+	}
+	return []Stale{*h.found}
 }
 
 // leadsTo reports whether the way to another datum goes through this one.
@@ -202,6 +207,12 @@ func (h *history) onDevice(e *Event) {
 		target, isOther := h.targetOf(e), func(other *Event) bool { return other.Kind != Read && other.Stmt != e.Stmt }
 		if h.isRead = true; !e.IsGuarded(target) || !slices.ContainsFunc(h.Accesses(h.variable, target), isOther) {
 			h.check(e, h.oldOnDevice, UnsetOnDevice, OldOnDevice)
+		}
+		if s := h.found; s != nil && s.Kind == UnsetOnDevice {
+			if !slices.ContainsFunc(h.unset, func(other Stale) bool { return other.Mapping == s.Mapping }) {
+				h.unset = append(h.unset, *s)
+			}
+			h.found, h.oldOnDevice = nil, nil
 		}
 	default:
 		h.oldOnDevice, h.idle, h.isRead = nil, nil, false

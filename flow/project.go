@@ -31,19 +31,42 @@ func (o Options) In(ctx context.Context, program *project.Program) Options {
 		}
 		return nil
 	}
-	o.Definition = func(call host.Call, at *host.Stmt) (*host.Func, *ast.File) {
+	o.Definition = func(call host.Call, at *host.Stmt) (*host.Func, *ast.File, bool) {
 		found := slices.DeleteFunc(program.Definitions(ctx, call.Name), func(d project.Definition) bool {
 			return !isExternal(d.Func) || !takes(d.Func, len(call.Expr.Args)) || d.Func.Stmt.Cond.Excludes(at.Cond)
 		})
-		if len(found) != 1 {
-			return nil, nil
+		if len(found) == 0 {
+			return nil, nil, program.HasManyDefinitions(ctx, call.Name)
+		} else if len(found) > 1 && !agree(found) {
+			found = slices.DeleteFunc(found, func(d project.Definition) bool { return !program.Links(ctx, d.File) })
 		}
-		return found[0].Func, found[0].File.File
+		if len(found) == 0 || !agree(found) {
+			return nil, nil, true
+		}
+		return found[0].Func, found[0].File.File, false
 	}
 	o.MapsElsewhere = func() bool {
 		return len(program.LinkedWithDirective(ctx, "target data"))+len(program.LinkedWithDirective(ctx, "target enter")) > 0
 	}
 	return o
+}
+
+// agree reports whether some definitions are copies of one: they stand at the same place in files of the same text,
+// whose headers and modules have the same texts too.
+func agree(all []project.Definition) bool {
+	return !slices.ContainsFunc(all[1:], func(d project.Definition) bool {
+		return d.Func.NameSpan != all[0].Func.NameSpan || d.File.Source.Text() != all[0].File.Source.Text() ||
+			!slices.Equal(importedTexts(d.File.Host), importedTexts(all[0].File.Host))
+	})
+}
+
+func importedTexts(f *host.File) (texts []string) {
+	for line := range f.AllImports() {
+		if imported := line.File(); imported != nil {
+			texts = append(texts, imported.Source.Text())
+		}
+	}
+	return texts
 }
 
 // isExternal reports whether any file can call a procedure by its plain name.

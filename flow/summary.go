@@ -38,11 +38,16 @@ func (a *Analysis) summaryOf(f *host.Func, file *ast.File) *summary {
 	}
 	s := &summary{fn: f, unfinished: true, partial: true, result: apply("unknown")}
 	if a.depth == maxCallDepth {
+		a.cuts.note(f.NameSpan, "it leads through more than %d calls", maxCallDepth)
 		return s
 	}
 	a.summaries[f] = s
 	a.depth++
-	for round, before := 0, -1; round < maxRounds && s.effects() > before; round++ {
+	for round, before := 0, -1; s.effects() > before; round++ {
+		if round == maxRounds {
+			a.cuts.note(f.NameSpan, "`%s` is recursive, and does new things at each of its first %d levels", f.Name, maxRounds)
+			break
+		}
 		before = s.effects()
 		s.partial = false
 		w := a.walk(f, file, asCallee, &a.lasting)

@@ -67,6 +67,27 @@ func TestBounds(t *testing.T) {
 			return one("int f(void) {\nint " + growth.Repeat("v@ = 0, ", n-1) + "z = 0;\n#pragma omp target map(to: " +
 				growth.Repeat("v@, ", n-1) + "z)\nz = 1;\nreturn z;\n}\n")
 		}},
+		{"accesses to a mapped variable", "map-to-result-lost", cut, 4096, func(n int) []string {
+			return one("int f(void) {\nint z;\n" + strings.Repeat("z = 0;\n", n-4) + "#pragma omp target map(to: z)\nz = 1;\nreturn z;\n}\n")
+		}},
+		{"files that define a procedure", "shared-write", unfollowed, 16, func(n int) []string {
+			files := one(loop("void g(int);\n", "g(i);\n"))
+			for i := range n {
+				files = append(files, fmt.Sprintf("copy%d/g.c", i), "int last;\nvoid g(int i) { last = i; }\n")
+			}
+			return files
+		}},
+		{"depth of calls", "shared-write", unfollowed, 2000, func(n int) []string {
+			var chain strings.Builder
+			for i := 1; i < n; i++ {
+				fmt.Fprintf(&chain, "void g%d(int i) { g%d(i); }\n", i+1, i)
+			}
+			return one(loop("int last;\nvoid g1(int i) { last = i; }\n"+chain.String(), fmt.Sprintf("g%d(i);\n", n)))
+		}},
+		{"levels of recursion", "shared-write", unfollowed + " shared-write", 3, func(n int) []string { // each level writes through one more parameter
+			return one(loop("int last;\nvoid g(int i"+growth.Repeat(", int *p@", n)+") {\n*p100000 = i;\nif (i) g(i - 1"+
+				strings.TrimPrefix(growth.Repeat(", p@", n), ", p100000")+", p100000);\n}\n", "int own;\ng(i, &last"+strings.Repeat(", &own", n-1)+");\n"))
+		}},
 		{"files in a chain of calls", "shared-write", unfollowed, 4, func(n int) []string {
 			files := one(loop("void g1(int);\n", "g1(i);\n"))
 			for i := 1; i < n; i++ {
@@ -132,6 +153,26 @@ func TestBounds(t *testing.T) {
 				t.Errorf("at %d: got %q, want %q", c.most+1, got, c.beyond)
 			}
 		})
+	}
+}
+
+func TestCalleeWithSeveralDefinitions(t *testing.T) {
+	const caller = "void g(int);\nint main(void) {\n#pragma omp parallel for\nfor (int i = 0; i < 99; i++) g(i);\n}\n"
+	const racy, safe = "int last;\nvoid g(int i) { last = i; }\n", "void g(int i) {}\n"
+	const viaHeader = "#include \"g.h\"\nvoid g(int i) { last = i; }\n"
+	for _, c := range []struct {
+		name, want string
+		files      []string
+	}{
+		{"they differ", "call-not-followed", []string{"x/g.c", racy, "y/g.c", safe}},
+		{"their headers agree", "shared-write", []string{"x/g.c", viaHeader, "y/g.c", viaHeader, "x/g.h", "int last;\n", "y/g.h", "int last;\n"}},
+		{"their headers differ", "call-not-followed", []string{"x/g.c", viaHeader, "y/g.c", viaHeader, "x/g.h", "int last;\n", "y/g.h", "_Thread_local int last;\n"}},
+		{"the safe one is another program's", "shared-write", []string{"one/g.c", racy, "two/g.c", safe, "two/main.c", caller}},
+		{"the racy one is another program's", "", []string{"one/g.c", safe, "two/g.c", racy, "two/main.c", caller}},
+	} {
+		if got := codesIn(t, append([]string{"one/main.c", caller}, c.files...)...); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
 	}
 }
 

@@ -46,18 +46,13 @@ type Definition struct {
 
 // Definitions returns the procedures of the other files that have a name, without qualifiers, in the file's own
 // family of languages. They may belong to several programs, and a caller should trust only what they agree on.
-// If too many files define the name, there is no answer.
+// There is no answer if [Program.HasManyDefinitions].
 func (p *Program) Definitions(ctx context.Context, name string) (all []Definition) {
-	const mostFiles = 16
-	if p.isEmpty() {
+	if p.isEmpty() || p.HasManyDefinitions(ctx, name) {
 		return nil
 	}
 	lang := p.own.saved.Lang()
-	entries := p.index.defining(ctx, lang, name)
-	if len(entries) > mostFiles {
-		return nil
-	}
-	for _, e := range entries {
+	for _, e := range p.index.defining(ctx, lang, name) {
 		if e.Abs == p.own.entry.Abs {
 			continue
 		}
@@ -70,6 +65,12 @@ func (p *Program) Definitions(ctx context.Context, name string) (all []Definitio
 		}
 	}
 	return all
+}
+
+// HasManyDefinitions reports whether more files define a name than are worth parsing, as is usual for "main" or "init".
+func (p *Program) HasManyDefinitions(ctx context.Context, name string) bool {
+	const mostFiles = 16
+	return !p.isEmpty() && len(p.index.defining(ctx, p.own.saved.Lang(), name)) > mostFiles
 }
 
 // Unabridged returns a header or a module's file with all its code, given what an import has of it, or nil.
