@@ -59,6 +59,30 @@ func (f *fileFacts) declaresVariants() bool {
 	return false
 }
 
+// threadedBuilds returns the condition under which a procedure has some directive for its caller's team, or nil if it
+// never has. The other #if arms are its version for builds without OpenMP, which no team calls.
+func threadedBuilds(f *host.Func, file *ast.File) *host.Cond {
+	none := (*host.Cond)(nil).Not()
+	builds := none
+	for s := range f.Stmt.Body.All() {
+		if s.Kind != host.Directive {
+			continue
+		}
+		if r := file.RegionOf(s); r != nil && r.Parent == nil && bindsToCallersTeam(r.Directive.Name.First()) && !s.Cond.Implies(builds) {
+			builds = builds.Or(s.Cond)
+		}
+	}
+	if builds == none {
+		return nil
+	}
+	return builds
+}
+
+func bindsToCallersTeam(k directives.Kind) bool {
+	return k.Has(directives.Worksharing) || slices.Contains([]directives.Kind{
+		directives.Barrier, directives.Master, directives.Masked, directives.Critical, directives.Atomic, directives.Ordered}, k)
+}
+
 // mayBeFollowed reports whether a call may have one definition that can be found. d declares its name, and may be nil.
 // Which method an object has depends on its type, and in C++ a function that nothing declares is the system's.
 func mayBeFollowed(call host.Call, d *host.Decl, lang source.Lang) bool {
