@@ -2,7 +2,6 @@ package devices
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
@@ -67,11 +66,7 @@ func survey(f *ast.File) (hasDeviceCode, seesNoHost bool) {
 		return false, false
 	}
 	kinds := []directives.Kind{directives.Target, directives.DeclareTarget, directives.BeginDeclareTarget}
-	hasDirective := false
-	for r := range f.Regions() {
-		hasDirective = true
-		hasDeviceCode = hasDeviceCode || slices.ContainsFunc(kinds, r.Directive.Name.Has)
-	}
+	hasDeviceCode = hasAny(f, kinds...)
 	// To follow all that a file sees is costly, and most projects have no device code. So a file that has none of its
 	// own is passed over, unless one that it names itself declares some.
 	// In Fortran a procedure must say so itself, or in what it includes.
@@ -79,10 +74,9 @@ func survey(f *ast.File) (hasDeviceCode, seesNoHost bool) {
 		if line.Module || line.File() == nil {
 			return false
 		}
-		text := line.File().Source.Text()
-		return strings.Contains(text, "declare target") || strings.Contains(text, "DECLARE TARGET")
+		return hasAny(f.FileOf(line.File()), directives.DeclareTarget, directives.BeginDeclareTarget)
 	}
-	if !hasDirective && f.Source.Lang().IsFortran() || !hasDeviceCode && !slices.ContainsFunc(f.Host.Imports, declares) {
+	if !hasDeviceCode && !slices.ContainsFunc(f.Host.Imports, declares) {
 		return false, false
 	}
 	for _, d := range check.DirectivesOf(f, kinds...) {
@@ -90,6 +84,16 @@ func survey(f *ast.File) (hasDeviceCode, seesNoHost bool) {
 		seesNoHost = seesNoHost || d.Region.Directive.Clause(directives.ClauseDeviceType).Keyword() == "nohost"
 	}
 	return hasDeviceCode, seesNoHost
+}
+
+// hasAny reports whether a file, which may be nil, has a directive with one of some leaves.
+func hasAny(f *ast.File, kinds ...directives.Kind) bool {
+	for r := range f.Regions() {
+		if slices.ContainsFunc(kinds, r.Directive.Name.Has) {
+			return true
+		}
+	}
+	return false
 }
 
 // offloadingBuilds returns the condition under which a file has or sees a directive that may make device code. A
