@@ -60,7 +60,7 @@ func (a *Analysis) isSelfContained(f *host.Func) bool {
 	verdicts := &side.Of(f.Stmt.Scope.File).SelfContained // those of a header serve all who include it
 	if verdict, known := verdicts.Load(f); known {
 		return verdict.(bool)
-	} else if a.examined[f] || f.Kind == host.Lambda || a.depth == maxCallDepth { // the first is a recursion
+	} else if isRecursive := a.examined[f]; isRecursive || f.Kind == host.Lambda || a.depth == maxCallDepth {
 		return false
 	}
 	a.examined[f] = true

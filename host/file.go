@@ -52,8 +52,8 @@ type fileParts struct {
 	Tree          any
 	HasDirectives bool
 	Cuts          cutLog
-	// LacksMacros is the bound by which the macros behind some of a header's includes were left out, or 0 if none were.
-	LacksMacros int
+	// ExceededLines is the bound on "#" lines for which the macros of some include in a header were left out, or 0.
+	ExceededLines int
 	// SelfContained holds what package flow has found of each *Func.
 	SelfContained sync.Map
 }

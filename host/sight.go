@@ -68,7 +68,7 @@ type seenPart struct {
 	cond  *Cond
 	lines []*Import
 
-	lacksMacros bool // that has been noted as a cut
+	isCutNoted bool // the file has a note that this header was read without some macros
 }
 
 // sight holds all that a file sees. It grows with the file's Imports while that is read.
@@ -116,7 +116,7 @@ func (o *Overview) add(other Overview) {
 	o.WithDirectives = append(o.WithDirectives, other.WithDirectives...)
 }
 
-// Overview returns that of all that the file sees.
+// Overview sums up all the headers and modules that the file sees.
 func (f *File) Overview() Overview {
 	s := f.lockSight()
 	defer s.mu.Unlock()
@@ -201,8 +201,8 @@ func (f *File) AllImports() iter.Seq2[*Import, *Import] {
 func (s *sight) place(p *seenPart, under *Cond) Place {
 	s.settle(p)
 	via := p.lines[0]
-	if most := side.In(&p.file.fileSlot).LacksMacros; most > 0 && under != nil && !p.lacksMacros {
-		p.lacksMacros = true
+	if most := side.In(&p.file.fileSlot).ExceededLines; most > 0 && under != nil && !p.isCutNoted {
+		p.isCutNoted = true
 		s.cuts.Add(Cut{Span: via.Span, Routine: true, Reason: fmt.Sprintf(
 			"an include of %s leads to more than %d `#` lines, whose macros are not used to settle its `#if` lines", p.file.Source.Name(), most)})
 	}

@@ -32,8 +32,8 @@ func (f *File) takeWorkspace() *workspace {
 	return &workspace{arena: side.In(&f.fileSlot).Arena}
 }
 
-// workspaceFor is like [File.takeWorkspace] for one tree. On the heap, a tree that the file does not keep gets a workspace
-// of its own: blocks point to those before them, so a header that is asked again and again would hold on to them all.
+// workspaceFor returns the workspace for one tree, and the file to give it back to, if any. In a file with no arena, a
+// tree that is not kept gets a new workspace. The file's own would keep all such trees alive, and so grow without end.
 func (f *File) workspaceFor(isKept bool) (w *workspace, owner *File) {
 	if f == nil || !isKept && side.In(&f.fileSlot).Arena == nil {
 		return new(workspace), nil

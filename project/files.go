@@ -55,7 +55,7 @@ func each[T any](outer context.Context, p *Project, paths []string, process func
 		s := p.current()
 		system := p.files
 		if isFolder := func(path string) bool { return walk.Named(p.files, path).Mode.IsDir() }; len(paths) == 0 || slices.ContainsFunc(paths, isFolder) {
-			system = system.Remembering() // For a few files, most others are read just once.
+			system = system.Remembering() // A walk reads most files several times: as sources, as headers and for the index.
 		}
 		loader := newLoader(system, s)
 		indexes := &indexes{tables: new(memo[*tables]), indexUse: indexUse{system, mostBytesOfRun}}

@@ -28,7 +28,7 @@ type gathered struct {
 	found     []foundUse
 }
 
-// spareRoom holds that of collectors which have ended.
+// spareRoom holds the buffers of finished collectors, for reuse.
 var spareRoom = sync.Pool{New: func() any { return new(gathered) }}
 
 type foundUse struct {

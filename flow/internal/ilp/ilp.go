@@ -75,7 +75,7 @@ type search struct {
 	lists arena.Slab[[]int64]
 }
 
-// searches holds those that have ended, for their room.
+// searches holds finished searches, so that their memory is reused.
 var searches = sync.Pool{New: func() any { return new(search) }}
 
 // listOf returns a copy of some rows, with room for more.

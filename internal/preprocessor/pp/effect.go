@@ -54,6 +54,8 @@ const (
 )
 
 // replayShared replays a header that is included under no condition, or adopts the effect of an earlier replay.
+// Under a condition, the effect would hold the #if arms of another file, and conditions would print differently
+// depending on which file came first.
 func (s *State) replayShared(h *header, in inclusion) {
 	all := s.search.effects.get(s.ctx, effectKey{h, in.guess}, func() *effects { return new(effects) })
 	all.mu.Lock()

@@ -48,7 +48,7 @@ func TestEffectsGiveWhatReplaysWould(t *testing.T) {
 		cfg := Config{Root: "."}
 		cache := NewCache(fsys, nil)
 		for range 8 {
-			text := lines(draw(3, inner, outer) + " | A B C PAD1 | #ifdef A | a | #endif")
+			text := lines(draw(3, inner, outer, "#ifdef A | "+inner+" | #endif", "#if C > 3 | "+outer+" | #else | "+inner+" | #endif") + " | A B C PAD1 | #ifdef A | a | #endif")
 			got, want := walkWith(t, "a.c", text, cfg, cache), walk(t, "a.c", text, cfg, fsys)
 			gotTests, wantTests := len(got.state.tests), len(want.state.tests)
 			if !slices.Equal(got.out, want.out) || got.state.Blind() != want.state.Blind() || gotTests != wantTests {

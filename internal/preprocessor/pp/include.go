@@ -19,7 +19,7 @@ import (
 // includes is the part of a [State] that concerns headers.
 type includes struct {
 	light      bool // see [Config.Light]
-	passedOver bool // it has left some out
+	passedOver bool // light mode has left out the macros of some header
 	included   []Included
 	pending    []postponed
 	reached    []*header        // those that the file itself includes, and those that macros spell

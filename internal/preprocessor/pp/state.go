@@ -261,7 +261,7 @@ func (s *State) Finish(file *host.File) {
 		side.Of(file).Cuts.Add(cut)
 	}
 	if s.passedOver {
-		side.Of(file).LacksMacros = maxLightLines
+		side.Of(file).ExceededLines = maxLightLines
 	}
 }
 

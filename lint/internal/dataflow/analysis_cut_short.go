@@ -13,7 +13,7 @@ import (
 var analysisCutShortRule = kit.Rule{Code: "analysis-cut-short", Severity: source.Note, Run: noteCuts,
 	Summary: "the analysis met a bound on its work",
 	Doc: "The code is too large in some way for the other rules to test all of it, so they may have missed a fault. " +
-		"A file gets one note, at the first such place. Split the construct or the procedure to have the rest checked."}
+		"A file gets one note, at the first place where the selected rules met a bound. Split the construct or the procedure to have the rest checked."}
 
 // noteCuts runs after the rules whose questions meet the bounds.
 func noteCuts(p *kit.Pass) {

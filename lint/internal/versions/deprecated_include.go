@@ -9,7 +9,7 @@ import (
 
 var deprecatedIncludeRule = kit.Rule{Code: "deprecated-include", Run: checkOmpLibInclude,
 	Summary: "`omp_lib.h` is deprecated in OpenMP 6.0",
-	Doc:     "Write \"use omp_lib\" instead. This is reported only with --std 6.0."}
+	Doc:     "Write \"use omp_lib\" instead. This is reported only with --std 6.0 or later."}
 
 func checkOmpLibInclude(p *kit.Pass) {
 	if p.Options.Std < directives.V6_0 || !p.File.Source.Lang().IsFortran() {
