@@ -27,8 +27,9 @@ func (r *reader) check(plain bool) {
 // checkExtents reports a list in num_teams or thread_limit that has no dims modifier. Flang takes that, and so does
 // Clang beside ompx_bare.
 func (r *reader) checkExtents() {
-	for c := range r.d.ClausesOf(directives.ClauseNumTeams, directives.ClauseThreadLimit) {
-		if len(c.Args) > 1 && c.Modifier(directives.ModDims) == nil && c.Modifier(0) == nil && !r.d.Broken {
+	for _, c := range r.d.Clauses {
+		isExtent := c.Kind == directives.ClauseNumTeams || c.Kind == directives.ClauseThreadLimit
+		if isExtent && len(c.Args) > 1 && c.Modifier(directives.ModDims) == nil && c.Modifier(0) == nil && !r.d.Broken {
 			r.errorf(codes.Syntax, c.Span, "`%s` takes a list only with `dims(%d):` before it, or beside `ompx_bare`", c.Kind, len(c.Args))
 		}
 	}

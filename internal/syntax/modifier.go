@@ -69,12 +69,12 @@ func (r *reader) modifier(owner string, usage directives.Usage, ts run, last boo
 		m.Kind, m.Args = directives.ModOperator, r.one(r.operator(ts))
 		return m
 	}
-	bare := bareModifier(usage)
-	if bare != 0 && bare != directives.ModOperator && ts.isCall() && r.namesVariable(usage, ts) {
-		m.Kind, m.Args = bare, r.one(r.expr(ts))
+	if ts.isCall() && !r.namesVariable(usage, ts) && r.wordModifier(m, usage, ts) {
 		return m
 	}
-	if ts.isCall() && r.wordModifier(m, usage, ts) {
+	bare := bareModifier(usage)
+	if ts.isCall() && r.namesVariable(usage, ts) {
+		m.Kind, m.Args = bare, r.one(r.expr(ts))
 		return m
 	}
 	if name, _, rest := r.categorize(ts); !name.IsZero() && !name.IsEnd() && len(rest) == 0 && (bare == 0 || r.d.Name.Contains(name)) {
@@ -100,7 +100,10 @@ func (r *reader) modifier(owner string, usage directives.Usage, ts run, last boo
 // namesVariable reports whether "word" or "word(arguments)", where a modifier or an expression may stand, is the
 // expression. For that the program must declare the word, and OpenMP must not claim it there.
 func (r *reader) namesVariable(usage directives.Usage, ts run) bool {
-	if r.stmt == nil || r.stmt.DeclOf(&host.Expr{Kind: host.NameExpr, Name: ts[0].Text, Tokens: ts[:1].kept()}) == nil {
+	if r.stmt == nil {
+		return false
+	}
+	if bare := bareModifier(usage); bare == 0 || bare == directives.ModOperator || r.stmt.DeclOf(&host.Expr{Kind: host.NameExpr, Name: ts[0].Text, Tokens: ts[:1].kept()}) == nil {
 		return false
 	}
 	kind, word := r.findModifier(usage, &ts[0], len(ts) > 1)
