@@ -179,7 +179,7 @@ func cLines(file *source.File, yield func(line) bool) {
 				return
 			}
 		}
-		at += strings.LastIndexByte(text[at:min(found[0], found[1], found[2])], '\n') + 1
+		at += scan.StartOfLastLine(text[at:min(found[0], found[1], found[2])])
 		at, _ = scan.SkipBlanks(text, at, false)
 		end := scan.EndOfLogicalLine(text, at)
 		span := source.Span{Start: source.Pos(at), End: source.Pos(end)}

@@ -1,6 +1,7 @@
 package pp
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"maps"
@@ -12,8 +13,8 @@ import (
 )
 
 // DirectiveMacros returns the sorted names of the macros that may make a directive and that come from the options or
-// from the headers that the file includes, or that the file defines through those. It is the prefilter's question,
-// and needs no walk. Do not change the list.
+// from the headers that the file includes, or that the file defines through those, with their [stemsOf]. It is the
+// prefilter's question, and needs no walk. Do not change the list.
 func DirectiveMacros(ctx context.Context, file *source.File, path string, cfg Config, cache *Cache) []string {
 	search := cache.searchFor(ctx, cfg, file.Lang().IsFortran())
 	var room [16]*header
@@ -185,11 +186,27 @@ func spellings(spelled map[string][]wanted, operand string, headers []*header) b
 	return true
 }
 
-// makersOf returns the macros of the headers that may make a directive, or that name one that may.
+// stemsOf returns the starts of a macro's name from which "##" usually builds it: "LOOP_2" has "LOOP_" and "LOOP",
+// and "MY_LOOP_STATIC" has "MY_LOOP_" and "MY_LOOP". A first word alone is only the project's prefix, and would match too much.
+func stemsOf(name string) []string {
+	stem := strings.TrimRight(name, "0123456789")
+	if stem == name {
+		if stem = name[:strings.LastIndexByte(name, '_')+1]; !strings.Contains(strings.Trim(stem, "_"), "_") {
+			return nil
+		}
+	}
+	return []string{stem, cmp.Or(strings.TrimSuffix(stem, "_"), stem)}
+}
+
+// makersOf returns the macros of the headers that may make a directive, the stems of their names, and the macros that
+// name any of those.
 func makersOf(headers []*header) []string {
 	var queue []string
 	for _, h := range headers {
 		queue = append(queue, h.makers...)
+	}
+	for _, name := range queue {
+		queue = append(queue, stemsOf(name)...)
 	}
 	makers := map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {

@@ -67,6 +67,17 @@ func skipSplices(text string, i int) int {
 	return i
 }
 
+// StartOfLastLine returns where the last logical line of a C text starts, which splices may have joined from several.
+func StartOfLastLine(text string) int {
+	for {
+		newline := strings.LastIndexByte(text, '\n')
+		if newline < 0 || spliceStart(text, newline) == newline {
+			return newline + 1
+		}
+		text = text[:newline]
+	}
+}
+
 // spliceStart returns the place of the backslash that splices the newline, or else the newline's own.
 func spliceStart(text string, newline int) int {
 	i := newline - 1
