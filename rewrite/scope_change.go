@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/rewrite/internal/scope"
 	"github.com/ompfront/ompfront/rewrite/internal/textfile"
 	"github.com/ompfront/ompfront/source"
@@ -57,11 +59,11 @@ func (s *Scoper) change(readings []*ast.Region) ScopeChange {
 			if hasWork := name == defaultNone || len(entries) > 0 || err != nil; hasWork && g.region.Stmt.Pragma.FromMacro {
 				err = errMadeByMacro
 			}
-			if err != nil {
+			next[i].entries, next[i].defaultNone = slices.Concat(g.entries, entries), g.defaultNone || name == defaultNone
+			if err = cmp.Or(err, s.checkKeywords(next[i])); err != nil {
 				change.Left = append(change.Left, "no "+name+": "+err.Error())
 				return
 			}
-			next[i].entries, next[i].defaultNone = slices.Concat(g.entries, entries), g.defaultNone || name == defaultNone
 		}
 		edits, err := s.write(readings, next)
 		if err != nil {
@@ -91,6 +93,28 @@ func (g gain) text() string {
 		return strings.TrimSpace(defaultNone + " " + scope.Text(g.entries))
 	}
 	return scope.Text(g.entries)
+}
+
+// checkKeywords returns an error if some build's macro would replace a keyword that is to be written.
+func (s *Scoper) checkKeywords(g gain) error {
+	var openings string
+	if g.defaultNone {
+		openings = defaultNone
+	}
+	for _, e := range g.entries {
+		openings += " " + e.Opening
+	}
+	if s.file.Source.Lang().IsFortran() { // the words take the directive's letter case
+		openings += " " + strings.ToUpper(openings)
+	}
+	words := scan.Run(scan.Tokens(nil, openings, 0, source.C))
+	for i, word := range words {
+		replaces := func(definition string) bool { return !strings.HasPrefix(definition, "(") || words.Is(i+1, "(") }
+		if slices.ContainsFunc(s.certainTree.Host.MacroDefinitions(word.Text), replaces) {
+			return fmt.Errorf("the macro `%s` would replace a word of the new clauses", word.Text)
+		}
+	}
+	return nil
 }
 
 // reason returns the text of an edit's error, less the directive's place.

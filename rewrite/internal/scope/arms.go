@@ -18,8 +18,13 @@ import (
 func (c *Construct) entry(v *sharing.Variable, opening, item string, isHarmless bool) (Entry, error) {
 	entry, here := Entry{Opening: opening, Item: item}, c.Region.Stmt.Cond
 	var places []*host.Stmt
+	var inner []*host.Stmt // those that use it only in an arm inside them, and so not whenever they are compiled
 	for _, use := range v.Uses {
-		places = append(places, use.Stmt)
+		if c.isInInnerArm(use.Stmt, use.Span.Start) {
+			inner = append(inner, use.Stmt)
+		} else {
+			places = append(places, use.Stmt)
+		}
 	}
 	isAlwaysUsed := here.Implies(anyOf(places))
 	isSurelyDeclared := isAlwaysUsed && !isOnlyInMacros(v) // or the file would not compile
@@ -27,6 +32,8 @@ func (c *Construct) entry(v *sharing.Variable, opening, item string, isHarmless 
 	switch {
 	case !hasRival && (isSurelyDeclared || isHarmless && c.isAlwaysDeclared(declarations)):
 		return entry, nil
+	case !anyOf(inner).Implies(anyOf(places)):
+		return entry, fmt.Errorf("`%s` belongs to an #if arm inside the statement on line %d", v.Name, c.line(inner[0]))
 	case hasRival || isOnlyInMacros(v):
 		// Where it is used, the name may be something else. Only the arms of its declarations are sure.
 		if places = nil; !isHarmless && !isAlwaysUsed {
@@ -35,6 +42,9 @@ func (c *Construct) entry(v *sharing.Variable, opening, item string, isHarmless 
 		for _, d := range declarations {
 			if d.File() != c.tree.Host || d.Stmt == nil {
 				return entry, fmt.Errorf("`%s` is a variable only in some #if arms of %s", v.Name, d.File().Source.Name())
+			}
+			if c.isInInnerArm(d.Stmt, d.Span.Start) {
+				return entry, fmt.Errorf("`%s` belongs to an #if arm inside the declaration on line %d", v.Name, c.line(d.Stmt))
 			}
 			places = append(places, d.Stmt)
 		}
@@ -99,7 +109,7 @@ func (c *Construct) isAlwaysDeclared(declarations []*host.Decl) bool {
 		if c.lang.IsFortran() && !d.Has(host.Implicit) && !c.isInScopeOf(d) {
 			return false
 		}
-		if place, seen := c.tree.Host.Place(d.Stmt); seen {
+		if place, seen := c.tree.Host.Place(d.Stmt); seen && !c.isInInnerArm(d.Stmt, d.Span.Start) {
 			union = union.Or(place.Cond)
 		}
 	}

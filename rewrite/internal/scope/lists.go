@@ -23,9 +23,12 @@ func (c *Construct) Lists() ([]Entry, error) {
 		return nil, err
 	}
 	for _, v := range variables {
+		if err := c.checkEveryBuild(v); err != nil {
+			return nil, err
+		}
 		needed, err := c.needsListing(v)
 		if err == nil && needed {
-			err = c.checkAttribute(v)
+			err = cmp.Or(c.checkAttribute(v), c.checkOneName(v))
 		}
 		if err != nil {
 			return nil, err
@@ -136,8 +139,27 @@ func (c *Construct) checkAttribute(v *sharing.Variable) error {
 		return fmt.Errorf("the attribute of `%s` depends on its type, which is not known", v.Name)
 	case v.Attribute == sharing.Shared && isConst && c.isForOldCompilers():
 		return fmt.Errorf("an #if test of the compiler's version chooses the directive, and GCC before 9 refuses to list the constant `%s` as shared", v.Name)
-	case v.Clause == nil && !name.Has(directives.Parallel) && !name.Has(directives.Teams):
+	case c.mayBeThreadprivateInIncluder(v.Decl):
+		return fmt.Errorf("`%s` is threadprivate in a file that may include this header", v.Name)
+	case c.isInherited(v):
 		return c.checkInherited(v)
+	}
+	return nil
+}
+
+// isInherited reports whether a task takes a variable's attribute from the code around it.
+func (c *Construct) isInherited(v *sharing.Variable) bool {
+	name := c.Directive.Name
+	return v.How == sharing.Implicit && v.Clause == nil && !name.Has(directives.Parallel) && !name.Has(directives.Teams)
+}
+
+// checkOneName returns an error if the construct knows a variable by two names, as renaming in a use statement allows.
+// Compilers refuse to see it listed twice.
+func (c *Construct) checkOneName(v *sharing.Variable) error {
+	for _, other := range c.Variables {
+		if other.Decl == v.Decl && v.Decl != nil && !c.lang.SameName(other.Name, v.Name) {
+			return fmt.Errorf("`%s` and `%s` are one variable, which may be listed only once", v.Name, other.Name)
+		}
 	}
 	return nil
 }

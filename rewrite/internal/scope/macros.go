@@ -20,7 +20,13 @@ func (f *File) isMacro(s *host.Stmt, t source.Token) bool {
 	}
 	_, isSettled := s.Expand([]source.Token{nameAt(s, t.Text)})
 	d := lookup(s, t.Text)
-	return !isSettled || t.Flags&source.Unsettled != 0 || d == nil || d.Has(host.Implicit)
+	return !isSettled || t.Flags&source.Unsettled != 0 || d == nil || d.Has(host.Implicit) ||
+		(d.Kind == host.FuncName || !isScalar(d)) && f.takesArguments(t.Text)
+}
+
+// takesArguments reports whether some definition of a macro has parameters. Other builds may have a function of its name.
+func (f *File) takesArguments(name string) bool {
+	return slices.ContainsFunc(f.tree.Host.MacroDefinitions(name), func(text string) bool { return strings.HasPrefix(text, "(") })
 }
 
 // isNumberMacro reports whether each definition of a macro is one number.
@@ -55,9 +61,10 @@ type freeName struct {
 	isCalled bool
 }
 
-// freeNames returns the names among some tokens, less members, attributes, those that are bound, and those that the
-// tokens declare with a built-in type.
+// freeNames returns the names among some tokens, less members, attributes and those that are bound. One that the
+// tokens declare with a built-in type is bound to the end of its braces.
 func (f *File) freeNames(tokens scan.Run, bound []string) (names []freeName) {
+	var outer [][]string // what is bound outside each open brace
 	keyword := func(i int) scan.Keyword {
 		if i < 0 || f.lang.IsFortran() {
 			return scan.NoKeyword
@@ -68,6 +75,10 @@ func (f *File) freeNames(tokens scan.Run, bound []string) (names []freeName) {
 		name := tokens[i].Text
 		isMember := tokens.Is(i-1, ".") || tokens.Is(i-1, "->") || tokens.Is(i-1, "%") && f.lang.IsFortran()
 		switch {
+		case tokens.Is(i, "{"):
+			outer = append(outer, bound)
+		case tokens.Is(i, "}") && len(outer) > 0:
+			bound, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		case keyword(i) == scan.KwAttribute && tokens.Is(i+1, "("):
 			i = tokens.Skip(i+1) - 1
 		case tokens[i].Kind != source.Ident || isMember || tokens.Is(i+1, "::") || keyword(i) != scan.NoKeyword:
@@ -110,6 +121,9 @@ func (f *finder) macro(s *host.Stmt, name string) error {
 	f.followed[followed{name, s.Cond}] = true
 	if advice := f.adviceOn(s, []source.Token{nameAt(s, name)}); advice != "" {
 		return fmt.Errorf("the macro `%s` may use further variables%s", name, advice)
+	}
+	if err := f.checkNoDefault(s, name); err != nil {
+		return err
 	}
 	for _, definition := range f.tree.Host.MacroDefinitions(name) {
 		var parameters []string

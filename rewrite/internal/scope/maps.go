@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -92,6 +93,9 @@ func (c *Construct) mapEach(wanted func(*sharing.Variable) bool, modifier string
 			continue
 		}
 		m, err := c.MappingOf(v)
+		if err == nil {
+			err = cmp.Or(c.checkOneShape(v), c.checkOneName(v))
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -125,11 +125,18 @@ func (f *finder) statement(s *host.Stmt) error {
 			return err
 		}
 	}
+	f.defaults(s)
 	for _, use := range f.sharing.Uses(s) {
-		if use.Access&host.Called == 0 {
+		if err := f.checkListable(use.Decl); err != nil && !f.declares(use.Decl) {
+			return err
+		}
+		if f.otherMeanings(s, use); use.Access&host.Called == 0 {
 			continue
 		}
 		if err := f.callee(s, use.Name, use.Decl); err != nil {
+			return err
+		}
+		if err := f.checkCallInHeader(s, use); err != nil {
 			return err
 		}
 	}
@@ -170,7 +177,10 @@ func (f *finder) addExpressions(r *ast.Region, clause *ast.Clause) {
 
 // add notes that a statement may refer to a variable.
 func (f *finder) add(s *host.Stmt, name string, access host.Access) {
-	d := lookup(s, name)
+	f.addDeclared(s, name, lookup(s, name), access)
+}
+
+func (f *finder) addDeclared(s *host.Stmt, name string, d *host.Decl, access host.Access) {
 	isVariable := d == nil && isLibraryVariable(name) || d != nil && (d.IsVariable() || d.Kind == host.Imported)
 	if !isVariable || f.declares(d) {
 		return
@@ -194,11 +204,13 @@ func (f *finder) callee(s *host.Stmt, name string, d *host.Decl) error {
 	if f.lang.IsFortran() {
 		return f.statementFunction(s, name, d)
 	}
-	if d != nil || f.tree.Host.HasMacro(name) || strings.Contains(name, "::") || f.needsNoClause(name) || isStandardFunction(name) {
-		return nil
-	}
-	if scan.InCapitals(name) || f.missingHeader() != "" {
+	if f.isUnknownCallee(name, d) && (scan.InCapitals(name) || f.missingHeader() != "") {
 		return f.undeclared(name)
 	}
 	return nil
+}
+
+// isUnknownCallee reports whether nothing in sight says what a name of C or C++ that is called stands for.
+func (f *File) isUnknownCallee(name string, d *host.Decl) bool {
+	return d == nil && !f.tree.Host.HasMacro(name) && !strings.Contains(name, "::") && !f.needsNoClause(name) && !isStandardFunction(name)
 }

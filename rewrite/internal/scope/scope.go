@@ -34,6 +34,7 @@ type File struct {
 	device    *deviceData // nil until it is needed
 	variants  *bool       // the same
 	functions map[*host.Func]*function
+	storage   map[*host.Decl]storage
 }
 
 // New returns the analysis of a file. The program may be nil.
@@ -42,6 +43,7 @@ func New(ctx context.Context, tree *ast.File, program *project.Program) *File {
 	return &File{
 		ctx: ctx, tree: tree, program: program, lang: tree.Source.Lang(), text: textfile.New(tree, 0), sharing: attributes,
 		flow: flow.New(ctx, tree, flow.Options{Sharing: attributes}.In(ctx, program)), functions: map[*host.Func]*function{},
+		storage: map[*host.Decl]storage{},
 	}
 }
 
