@@ -90,14 +90,20 @@ func (e *Editor) LayOut(code Code, indent string, at source.Pos) (lines []string
 		case e.Fortran == nil:
 			line = indent + line
 		default:
-			line = e.fortranLine(line, indent, at)
+			line = e.fortranLine(line, indent, 0, at)
 		}
 		lines = append(lines, line)
 	}
 	return lines
 }
 
-func (e *Editor) fortranLine(line, indent string, at source.Pos) string {
+// LineWithOpenMP returns the lines of a Fortran statement that is compiled only with OpenMP. They leave some spare
+// columns, for indentation that is added later.
+func (e *Editor) LineWithOpenMP(statement, indent string, spare int, at source.Pos) string {
+	return e.fortranLine(conditionalSentinel+statement, indent, spare, at)
+}
+
+func (e *Editor) fortranLine(line, indent string, spare int, at source.Pos) string {
 	text := strings.TrimLeft(line, textfile.Blanks)
 	if e.MayBeFixed() { // a tab or a short margin would mean something else there
 		indent = strings.Repeat(" ", max(len(indent), len(textfile.FixedMargin)))
@@ -105,6 +111,7 @@ func (e *Editor) fortranLine(line, indent string, at source.Pos) string {
 	indent += strings.Repeat(" ", len(line)-len(text))
 	indent = indent[:min(len(indent), e.Limit()/2)]
 	st := e.FortranStyle("", indent, at)
+	st.Width -= spare
 	text, isConditional := strings.CutPrefix(text, conditionalSentinel)
 	switch {
 	case isConditional && e.MayBeFixed():

@@ -36,9 +36,25 @@ func lostDirectives(given, certain *ast.File) (lost []*ast.Region) {
 	return lost
 }
 
-// openDeclarations returns the variants that would change the context of other code, of the metadirectives that the
-// source alone does not decide. No answer takes such a variant into account.
-func openDeclarations(f *ast.File) (open []ast.Variant) {
+// openDeclaration is a variant that would change the context of other code, of a metadirective that the source alone
+// does not decide. No answer takes such a variant into account.
+type openDeclaration struct {
+	*ast.Directive
+	file *source.File
+}
+
+// openDeclarations returns those of a file, and of the headers and modules that it sees.
+func openDeclarations(f *ast.File) []openDeclaration {
+	open, seen := openDeclarationsIn(f), map[*host.File]bool{f.Host: true}
+	for _, code := range f.Host.Overview().WithDirectives {
+		if tree := f.FileOf(code); tree != nil && !seen[code] {
+			open, seen[code] = append(open, openDeclarationsIn(tree)...), true
+		}
+	}
+	return open
+}
+
+func openDeclarationsIn(f *ast.File) (open []openDeclaration) {
 	changesContext := []directives.Kind{directives.Requires, directives.DeclareTarget, directives.BeginDeclareTarget, directives.DeclareSimd}
 	for r := range f.Regions() {
 		if len(r.Variants) < 2 {
@@ -47,7 +63,7 @@ func openDeclarations(f *ast.File) (open []ast.Variant) {
 		live := slices.DeleteFunc(slices.Clone(r.Variants), func(v ast.Variant) bool { return !v.Live() })
 		for _, v := range live {
 			if len(live) > 1 && v.Directive != nil && slices.ContainsFunc(changesContext, v.Directive.Name.Is) {
-				open = append(open, v)
+				open = append(open, openDeclaration{v.Directive, f.Source})
 			}
 		}
 	}
@@ -62,6 +78,9 @@ func (w *lowerer) whyUncertain(r *ast.Region, answers []*resolve.Site) string {
 	for _, v := range w.openDeclarations {
 		isRequires := v.Directive.Name.Is(directives.Requires)
 		bears := isRequires && asksOfRequirements(r) || !isRequires && w.asksOfConstructs(r)
+		if bears && v.file != w.File.Source {
+			return fmt.Sprintf("its choice may depend on whether %s becomes `%s`; lower that file first", v.file.Position(v.Span.Start), v.Name)
+		}
 		if bears && !r.Stmt.Span.Contains(v.Directive.Span) {
 			return fmt.Sprintf("its choice may depend on whether line %d becomes `%s`", w.File.Source.Line(v.Directive.Span.Start), v.Directive.Name)
 		}

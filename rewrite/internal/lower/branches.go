@@ -21,6 +21,8 @@ type branch struct {
 	constant bool           // the guard depends on a template's argument
 	runtime  bool           // the guard calls OpenMP's routines
 	variant  editor.Spelled // with no Directive for "nothing"
+	// needsOpenMP says that a build without OpenMP would see the guard, and may not be able to compile it.
+	needsOpenMP bool
 }
 
 func (b branch) key() string {
@@ -60,6 +62,7 @@ func (w *lowerer) branchesOf(s *resolve.Site) ([]branch, error) {
 			}
 			b.guard, b.runtime, b.constant = w.both(c.Guard, test), true, false
 		}
+		b.needsOpenMP = (b.runtime || c.Guard != "" && w.needsOpenMP(r, c.When)) && !isOnlyWithOpenMP(w.File.Host, r.Stmt.Span.Start)
 		if d := c.Directive; d != nil && (!d.Name.Is(directives.Nothing) || len(d.Clauses) > 0) {
 			if b.variant, err = w.variant(l, d); err != nil {
 				return nil, err

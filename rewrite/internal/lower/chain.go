@@ -138,10 +138,12 @@ func (c *chain) firstEnd() *ast.Region {
 	return c.region.Ends[0]
 }
 
-// opening returns the line that opens a branch.
+// opening returns the text that opens a branch.
 func (c *chain) opening(index int, b branch) string {
 	before, after := "if", " {"
 	switch {
+	case b.needsOpenMP:
+		return strings.Join(c.openingWithOpenMP(index, b), c.Newline(c.Span.Start))
 	case b.guard == "" && c.Fortran == nil:
 		return c.indent + "} else {"
 	case b.guard == "":

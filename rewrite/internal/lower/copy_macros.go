@@ -70,7 +70,8 @@ func makesLabel(tokens []source.Token) bool {
 }
 
 // isUnseenStatement reports whether a macro whose definition is out of sight makes a whole statement or its storage class. A name that
-// nothing in sight declares is taken for one if it is in capitals and follows a header that is out of sight.
+// nothing in sight declares is taken for one if it is in capitals, and follows a header that is out of sight or stands in a header,
+// whose includers may define it.
 func (w *lowerer) isUnseenStatement(s *host.Stmt, tokens []source.Token) bool {
 	if len(tokens) == 0 || tokens[0].Kind != source.Ident {
 		return false
@@ -89,7 +90,8 @@ func (w *lowerer) isUnseenStatement(s *host.Stmt, tokens []source.Token) bool {
 	if w.IsMacro(name) {
 		return w.isUnsettledStatement(s)
 	}
-	return scan.InCapitals(name) && len(name) > 1 && s.Scope.Lookup(name, s.Span.Start) == nil && w.File.Host.UnseenHeaderBefore(s.Span.Start)
+	mayBeDefined := w.File.Host.UnseenHeaderBefore(s.Span.Start) || source.IsHeader(w.File.Source.Name())
+	return scan.InCapitals(name) && len(name) > 1 && s.Scope.Lookup(name, s.Span.Start) == nil && mayBeDefined
 }
 
 // isUnsettledStatement reports whether a statement starts with a macro whose definition is only assumed.

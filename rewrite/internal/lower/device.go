@@ -120,8 +120,7 @@ func (w *lowerer) runtimeImports() []source.Edit {
 		}
 		first := f.Stmt.Body[0].Span.Start
 		indent := w.Indent(cmp.Or(f.Stmt.Body.First(), f.Stmt).Span.Start)
-		words := editor.WordsOf("use omp_lib, only: omp_get_default_device, omp_get_initial_device, omp_get_num_devices", w.Lang)
-		line := indent + w.FortranStyle("", indent, first).Spell(len(indent), words, false)
+		line := w.LineWithOpenMP("use omp_lib, only: omp_get_default_device, omp_get_initial_device, omp_get_num_devices", indent, 0, first)
 		if f.Stmt.Head.Len() > 0 {
 			edits = append(edits, w.LinesAfter(f.Stmt.Head.End, line))
 		} else {
@@ -131,29 +130,35 @@ func (w *lowerer) runtimeImports() []source.Edit {
 	return edits
 }
 
-// includeHeader includes omp.h after the file's opening includes, unless it does so already.
+// includeHeader includes omp.h after the file's opening includes, unless every build with OpenMP does so already.
 func (w *lowerer) includeHeader(first *host.Func) []source.Edit {
-	const line = "#include <omp.h>"
-	edit := w.LinesBefore(w.Line(0).Start, line)
+	lines := []string{"#ifdef _OPENMP", "#include <omp.h>", "#endif"}
+	edit := w.LinesBefore(w.Line(0).Start, lines...)
 	for _, h := range w.HashLines(textfile.Span(0, first.Stmt.Span.Start)) {
 		if h.Name != "include" {
 			continue
 		}
-		if text := w.File.Source.Slice(h.Span); strings.Contains(text, "<omp.h>") || strings.Contains(text, `"omp.h"`) {
+		text := w.File.Source.Slice(h.Span)
+		isAlways := h.Inside == nil || h.Inside.Outer == nil && isOnlyWithOpenMP(w.File.Host, h.Span.Start) || isInArm(first.Stmt, h.Inside)
+		if isAlways && (strings.Contains(text, "<omp.h>") || strings.Contains(text, `"omp.h"`)) {
 			return nil
 		}
 		if h.Inside == nil && h.Span.Start < w.File.Host.Stmts[0].Span.Start {
-			edit = w.LinesAfter(h.Span.End, line)
+			edit = w.LinesAfter(h.Span.End, lines...)
 		}
 	}
 	return []source.Edit{edit}
 }
 
+func isInArm(s *host.Stmt, arm *textfile.IfArm) bool {
+	return arm.Line.Start < s.Span.Start && s.Span.End <= arm.End
+}
+
 // seesRuntime reports whether a Fortran procedure, or a unit around it, takes in all of omp_lib.
 func seesRuntime(s *host.Stmt) bool {
-	for ; s != nil; s = s.Parent {
+	for own := s.Cond; s != nil; s = s.Parent {
 		for _, member := range s.Body {
-			if member.Kind != host.Declaration && member.Kind != host.Opaque {
+			if member.Kind != host.Declaration && member.Kind != host.Opaque || !own.Implies(member.Cond) {
 				continue
 			}
 			var text strings.Builder

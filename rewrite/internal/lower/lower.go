@@ -24,7 +24,7 @@ func Edits(ctx context.Context, given *ast.File, opts resolve.Options, within so
 		return nil, nil, err
 	}
 	w := &lowerer{
-		given: given, lost: lostDirectives(given, f), openDeclarations: openDeclarations(f),
+		given: given, lost: lostDirectives(given, f),
 		Editor: editor.New(f, 0), ctx: ctx, build: opts.Build,
 		sites: map[*ast.Region][]*resolve.Site{}, chosen: map[source.Pos][]arm{}, names: map[*host.Func]*names{},
 		usesRuntime: map[*host.Func]bool{},
@@ -54,7 +54,7 @@ func Edits(ctx context.Context, given *ast.File, opts resolve.Options, within so
 	if err != nil {
 		return nil, nil, err
 	}
-	w.changes = w.findMacroChanges()
+	w.changes, w.openDeclarations = w.findMacroChanges(), openDeclarations(f)
 	w.contexts, w.assumedContexts = contextsOf(sites), contextsOf(assumedSites)
 	for _, s := range sites {
 		w.sites[s.Region] = append(w.sites[s.Region], s)
@@ -84,7 +84,7 @@ type lowerer struct {
 	lost                      []*ast.Region                  // see [lostDirectives]
 	contexts, assumedContexts map[source.Pos]map[string]bool // of the two trees; see [contextsOf]
 
-	openDeclarations []ast.Variant // see [openDeclarations]
+	openDeclarations []openDeclaration
 	dependents       []*ast.Region // see [requiredParent]; in source order
 
 	chosen      map[source.Pos][]arm // what the text being written assumes of the metadirectives around it, by their start
