@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ompfront/ompfront/internal/cli"
+	"github.com/ompfront/ompfront/project"
 	"github.com/ompfront/ompfront/report"
 	"github.com/ompfront/ompfront/rewrite"
 )
@@ -35,18 +36,18 @@ func (c *fmtCmd) Run(a *cli.App) error {
 	if _, known := letterCase(c.Case); !known {
 		return fmt.Errorf("--case is %q, want keep, lower or upper", c.Case)
 	}
-	return a.EachFile(c.Paths, a.Options(c.InputFlags), func(u *cli.Unit) error {
+	return c.rewriteEach(a, c.InputFlags, func(u *cli.Unit) (*project.File, error) {
 		u.ShowErrors()
 		set := u.File.Config.Fmt
 		keywords, _ := letterCase(cmp.Or(c.Case, set.KeywordCase)) // the configuration has checked its own
 		opts := rewrite.FormatOptions{Width: cmp.Or(c.Width, set.Width), Case: keywords, Reflow: c.Reflow || set.Reflow}
 		edits, err := rewrite.FormatContext(a.Ctx, u.File.File, opts)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		after, err := u.File.Edit(a.Ctx, edits)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		switch {
 		case prints:
@@ -55,6 +56,6 @@ func (c *fmtCmd) Run(a *cli.App) error {
 			fmt.Fprintln(&u.Out, report.Printable(u.File.Source.Name()))
 			u.Status = max(u.Status, cli.ExitErrors)
 		}
-		return c.deliver(u, after)
+		return after, nil
 	})
 }

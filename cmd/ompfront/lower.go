@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/ompfront/ompfront/internal/cli"
+	"github.com/ompfront/ompfront/project"
 	"github.com/ompfront/ompfront/resolve"
 	"github.com/ompfront/ompfront/rewrite"
 )
@@ -17,24 +18,24 @@ func (c *lowerCmd) Run(a *cli.App) error {
 		return err
 	}
 	builds := newBuilds(a, c.buildFlags)
-	return a.EachFile(c.Paths, a.Options(c.InputFlags), func(u *cli.Unit) error {
+	return c.rewriteEach(a, c.InputFlags, func(u *cli.Unit) (*project.File, error) {
 		p := builds.of(u)
 		if p == nil {
-			return nil
+			return u.File, nil
 		}
 		edits, found, err := rewrite.Lower(a.Ctx, u.File.File, rewrite.LowerOptions{Options: resolve.Options{Build: p.Build, Logger: a.Logger}})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		u.ShowErrors()
 		u.Show(found)
 		after, err := u.File.Edit(a.Ctx, edits)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if c.printsSource() {
 			u.ShowSource(after.Source.Content())
 		}
-		return c.deliver(u, after)
+		return after, nil
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/internal/cli"
 	"github.com/ompfront/ompfront/project"
 	"github.com/ompfront/ompfront/rewrite"
@@ -30,13 +31,43 @@ func wantOneFile(paths []string, ways string) error {
 	return errors.New("only one file can go to standard output: name one, or give " + ways)
 }
 
-// deliver shows the changes to a file and saves them, as the flags ask.
-func (o outputFlags) deliver(u *cli.Unit, after *project.File) error {
-	if o.Diff {
-		u.ShowSource(rewrite.Diff(u.File.Source, after.Source))
+// rewriteEach calls change for each file, and shows or saves its result as the flags ask. Nothing is saved until all
+// files are done, so each sees the old text of its headers and modules, in whatever order they are read.
+func (o outputFlags) rewriteEach(a *cli.App, in cli.InputFlags, change func(*cli.Unit) (*project.File, error)) error {
+	var unsaved []*project.File
+	err := a.EachFile(in.Paths, a.Options(in), func(u *cli.Unit) error {
+		after, err := change(u)
+		if err != nil {
+			return err
+		}
+		if o.Diff {
+			u.ShowSource(rewrite.Diff(u.File.Source, after.Source))
+		}
+		if o.Write {
+			text := *after
+			text.File = &ast.File{Source: after.Source} // the tree is large, and may be only lent
+			u.Then = func() error { unsaved = append(unsaved, &text); return nil }
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	if o.Write {
-		return cli.Save(after)
+	return saveAll(a, unsaved)
+}
+
+// saveAll goes on after a file that cannot be saved. The error is that of an interrupt.
+func saveAll(a *cli.App, files []*project.File) error {
+	for _, f := range files {
+		if a.Ctx.Err() != nil {
+			break
+		}
+		switch err := cli.Save(f); {
+		case errors.Is(err, project.ErrOutside):
+			a.Complain(0, "%s: %v", f.Source.Name(), err)
+		case err != nil:
+			a.Complain(cli.ExitTrouble, "%s: %v", f.Source.Name(), err)
+		}
 	}
-	return nil
+	return a.Ctx.Err()
 }

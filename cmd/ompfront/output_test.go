@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -76,6 +77,23 @@ func TestWhatIsPassedOverIsNoFailure(t *testing.T) {
 		want := "ompfront: c.c: the link leads nowhere, and is skipped\nno findings in " + count + "\n"
 		if _, stderr, status := call(t, strings.Fields(args)...); stderr != want || status != 0 {
 			t.Errorf("%s: got %q and exit %d", args, stderr, status)
+		}
+	}
+}
+
+func TestWritingDoesNotDependOnTheOrderOfFiles(t *testing.T) {
+	const user = "#include \"a.h\"\nvoid f(void) {\n" +
+		"#pragma omp metadirective when(implementation={requires(unified_shared_memory)}: barrier) otherwise(taskwait)\n}\n"
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	for _, names := range []string{"a.h b.c", "b.c a.h"} {
+		inFolder(t, map[string]string{
+			"a.h": "#pragma omp metadirective when(implementation={vendor(gnu)}: requires unified_shared_memory)\n", "b.c": user,
+		})
+		for run, want := range []string{user, "#include \"a.h\"\n" + barrier} {
+			call(t, strings.Fields("lower --vendor gnu -w "+names)...)
+			if got, _ := os.ReadFile("b.c"); string(got) != want {
+				t.Errorf("%s: run %d gives:\n%s", names, run+1, got)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ompfront/ompfront/checker"
 	"github.com/ompfront/ompfront/internal/cli"
+	"github.com/ompfront/ompfront/project"
 	"github.com/ompfront/ompfront/report"
 	"github.com/ompfront/ompfront/rewrite"
 	"github.com/ompfront/ompfront/source"
@@ -22,11 +23,11 @@ func (c *scopeCmd) Run(a *cli.App) error {
 		return errors.New("--diff and --format json both print to standard output: give one of them")
 	}
 	linter := &checker.Checker{Builds: a.Builds()}
-	return a.EachFile(c.Paths, a.Options(c.InputFlags), func(u *cli.Unit) error {
+	return c.rewriteEach(a, c.InputFlags, func(u *cli.Unit) (*project.File, error) {
 		u.ShowErrors()
 		findings, err := linter.Check(a.Ctx, u.File)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		file := u.File.File
 		scoper := rewrite.NewScoper(a.Ctx, file, rewrite.ScopeOptions{Maps: c.Maps, Program: u.File.Program(), Findings: findings})
@@ -36,20 +37,16 @@ func (c *scopeCmd) Run(a *cli.App) error {
 			err = report.ScopeRemarks(&u.ErrOut, file, scoper)
 		}
 		if err != nil || c.printsSource() {
-			return err
+			return u.File, err
 		}
 		changes, err := scoper.Changes()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		var edits []source.Edit
 		for _, change := range changes {
 			edits = append(edits, change.Edits...)
 		}
-		after, err := u.File.Edit(a.Ctx, edits)
-		if err != nil {
-			return err
-		}
-		return c.deliver(u, after)
+		return u.File.Edit(a.Ctx, edits)
 	})
 }
