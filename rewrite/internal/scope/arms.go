@@ -27,14 +27,15 @@ func (c *Construct) entry(v *sharing.Variable, opening, item string, isHarmless 
 		}
 	}
 	isAlwaysUsed := here.Implies(anyOf(places))
-	isSurelyDeclared := isAlwaysUsed && !isOnlyInMacros(v) // or the file would not compile
 	declarations, hasRival := c.declarations(v)
+	isUnsure := isOnlyInMacros(v) || slices.ContainsFunc(declarations, c.isConditional) && c.mayAllBeDropped(v)
+	isSurelyDeclared := isAlwaysUsed && !isUnsure // or the file would not compile
 	switch {
 	case !hasRival && (isSurelyDeclared || isHarmless && c.isAlwaysDeclared(declarations)):
 		return entry, nil
 	case !anyOf(inner).Implies(anyOf(places)):
 		return entry, fmt.Errorf("`%s` belongs to an #if arm inside the statement on line %d", v.Name, c.line(inner[0]))
-	case hasRival || isOnlyInMacros(v):
+	case hasRival || isUnsure:
 		// Where it is used, the name may be something else. Only the arms of its declarations are sure.
 		if places = nil; !isHarmless && !isAlwaysUsed {
 			return entry, fmt.Errorf("#if arms give `%s` different meanings", v.Name)
@@ -63,6 +64,11 @@ func (c *Construct) entry(v *sharing.Variable, opening, item string, isHarmless 
 // isOnlyInMacros reports whether only some definition of a macro may refer to a variable.
 func isOnlyInMacros(v *sharing.Variable) bool {
 	return v.Decl != nil && !slices.ContainsFunc(v.Uses, func(use sharing.Use) bool { return !use.Unsure || !use.Span.IsZero() })
+}
+
+// isConditional reports whether some build has the directive, but not a declaration.
+func (c *Construct) isConditional(d *host.Decl) bool {
+	return d.Stmt != nil && (!c.Region.Stmt.Cond.Implies(c.condOf(d)) || c.isInInnerArm(d.Stmt, d.Span.Start))
 }
 
 // anyOf returns the condition under which one of some statements is compiled.

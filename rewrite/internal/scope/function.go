@@ -43,7 +43,9 @@ func (f *File) function(fn *host.Func) *function {
 			facts.isClear = false
 		}
 		for _, use := range f.sharing.Uses(s) {
-			note(use.Decl, s, use.Access&host.Escape != 0)
+			for _, d := range f.meanings(s, use, s.Cond) {
+				note(d, s, use.Access&host.Escape != 0)
+			}
 		}
 		if s.Kind == host.Directive {
 			for _, t := range s.Pragma.Tokens {

@@ -135,6 +135,10 @@ func (c *Construct) checkAttribute(v *sharing.Variable) error {
 		return fmt.Errorf("`%s` makes `%s` private, but gfortran gives the directive and its loop heads the original; list it as shared", v.Clause, v.Name)
 	case c.clashingClause(v) != nil:
 		return fmt.Errorf("gfortran refuses to list `%s` in both `%s` and `%s`", v.Name, c.clashingClause(v).Kind, v.Attribute)
+	case v.Attribute != sharing.Shared && v.Decl != nil && v.Decl.Has(host.InNamelist):
+		return fmt.Errorf("`%s` is in a namelist group, so gfortran refuses to list it as %s", v.Name, v.Attribute)
+	case c.mayCopyInVain(v):
+		return fmt.Errorf("some builds may not use `%s`, and a clause would copy it in those too", v.Name)
 	case v.Doubt == sharing.UnseenType:
 		return fmt.Errorf("the attribute of `%s` depends on its type, which is not known", v.Name)
 	case v.Attribute == sharing.Shared && isConst && c.isForOldCompilers():

@@ -23,21 +23,21 @@ func (f *File) condOf(d *host.Decl) *host.Cond {
 	return place.Cond
 }
 
-// meanings returns the declarations that a use may stand for in some build, its own first. Where those of one scope
+// meanings returns the declarations that a use may stand for under a condition, its own first. Where those of one scope
 // are all in #if arms, the scopes around it count too.
-func (c *Construct) meanings(s *host.Stmt, use host.Use) []*host.Decl {
+func (f *File) meanings(s *host.Stmt, use host.Use, open *host.Cond) []*host.Decl {
 	if use.Decl == nil {
 		return nil
 	}
 	all := []*host.Decl{use.Decl}
-	if c.condOf(use.Decl) == nil && (use.Decl.Scope.Func != nil || !use.Decl.IsVariable()) {
+	if f.condOf(use.Decl) == nil && (use.Decl.Scope.Func != nil || !use.Decl.IsVariable()) {
 		return all
 	}
 	at := max(use.Span.Start, s.Span.Start)
-	for scope, open := s.Scope, c.condAt(s); scope != nil && open.Possible(); {
+	for scope := s.Scope; scope != nil && open.Possible(); {
 		found, before := scope.LookupAll(use.Name, at), open
 		for _, d := range found {
-			if cond := c.condOf(d); !cond.Excludes(before) {
+			if cond := f.condOf(d); !cond.Excludes(before) {
 				if open = open.And(cond.Not()); !slices.Contains(all, d) {
 					all = append(all, d)
 				}
@@ -46,14 +46,22 @@ func (c *Construct) meanings(s *host.Stmt, use host.Use) []*host.Decl {
 		if len(found) == 0 {
 			break
 		}
-		for scope != nil && scope != found[0].Home() {
-			scope = scope.Outer
-		}
-		if scope != nil {
-			scope = scope.Outer
-		}
+		scope = scopeAfter(scope, found[0])
 	}
 	return all
+}
+
+// scopeAfter returns where a look-up from a scope goes on in a build that lacks the declaration that it found.
+func scopeAfter(from *host.Scope, found *host.Decl) *host.Scope {
+	for scope := from; scope != nil; scope = scope.Outer {
+		if scope == found.Home() {
+			return scope.Outer
+		}
+	}
+	if found.Kind == host.Member && from != from.File.Scope { // of a class that is defined elsewhere
+		return from.File.Scope
+	}
+	return nil
 }
 
 // otherMeanings takes the variables for which a name stands in the builds where it is not a local, a constant or a
@@ -62,7 +70,7 @@ func (f *finder) otherMeanings(s *host.Stmt, use host.Use) {
 	if d := use.Decl; d == nil || d.IsVariable() && !f.declares(d) {
 		return
 	}
-	for _, d := range f.meanings(s, use)[1:] {
+	for _, d := range f.meanings(s, use, f.condAt(s))[1:] {
 		f.addDeclared(s, use.Name, d, host.Escape)
 	}
 }
@@ -78,7 +86,7 @@ func (c *Construct) rivals(v *sharing.Variable) (found []*host.Decl) {
 			continue
 		}
 		last = use.Stmt
-		for _, d := range c.meanings(use.Stmt, use.Use) {
+		for _, d := range c.meanings(use.Stmt, use.Use, c.condAt(use.Stmt)) {
 			if d != v.Decl && d.IsVariable() && !c.declares(d) && !slices.Contains(found, d) {
 				found = append(found, d)
 			}

@@ -91,12 +91,44 @@ func (c *Construct) checkExtent() error {
 	if len(c.Region.Body) == 0 && len(c.Region.Ends) == 0 {
 		return errors.New("its statement is not found")
 	}
+	if c.hasSeveralExtents() {
+		return errors.New("#if lines give the construct different statements in different builds")
+	}
 	for _, line := range c.text.HashLines(c.Region.Body.Span()) {
 		if line.Name == "include" {
 			return fmt.Errorf("the #include on line %d may use further variables", c.tree.Source.Line(line.Span.Start))
 		}
 	}
 	return nil
+}
+
+// hasSeveralExtents reports whether some build has statements in the construct that follow its body here, since it lacks
+// the statement or the end directive that ends that.
+func (c *Construct) hasSeveralExtents() bool {
+	r := c.Region
+	var enders []*host.Stmt
+	if len(r.Ends) == 0 || c.Directive.Association() == directives.LoopNest {
+		enders = slices.DeleteFunc(slices.Clone(r.Body), func(s *host.Stmt) bool { return s.Kind == host.Directive || s.Kind == host.Label })
+	} else {
+		for _, end := range r.Ends {
+			enders = append(enders, end.Stmt)
+		}
+	}
+	if len(enders) == 0 || r.Stmt.Parent == nil {
+		return false
+	}
+	open := r.Stmt.Cond // the builds in which the construct has not ended yet
+	for _, s := range r.Stmt.Parent.Body[slices.Index(r.Stmt.Parent.Body, r.Stmt)+1:] {
+		switch {
+		case slices.Contains(enders, s):
+			if open = open.And(s.Cond.Not()); !open.Possible() {
+				return false
+			}
+		case s.Span.Start >= r.Body.Span().End && s.Kind != host.Directive && !open.Excludes(s.Cond):
+			return true
+		}
+	}
+	return false
 }
 
 // adviceOn says how to settle the macros among some tokens, if a header that was only guessed defines one.

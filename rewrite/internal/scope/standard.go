@@ -50,7 +50,11 @@ func isMathFunction(name string) bool {
 	return slices.Contains(mathFunctions, name) || slices.Contains(mathFunctions, strings.TrimSuffix(name, "f"))
 }
 
+// vectorIntrinsic matches the intrinsics of x86 and of Arm's Neon.
+var vectorIntrinsic = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(_mm|_MM_|v[a-z0-9_]+_(bf|[sufp])(8|16|32|64)(_x[234])?$)`)
+})
+
 func isStandardFunction(name string) bool {
-	isVector := strings.HasPrefix(name, "_mm") || strings.HasPrefix(name, "_MM_") // the intrinsics of x86
-	return isVector || isMathFunction(name) || slices.Contains(otherFunctions, name)
+	return vectorIntrinsic().MatchString(name) || isMathFunction(name) || slices.Contains(otherFunctions, name)
 }

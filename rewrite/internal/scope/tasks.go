@@ -7,6 +7,7 @@ import (
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/rewrite/internal/textfile"
 	"github.com/ompfront/ompfront/sharing"
 )
 
@@ -14,6 +15,9 @@ import (
 func (c *Construct) checkInherited(v *sharing.Variable) error {
 	if v.Decl == nil {
 		return nil
+	}
+	if err := c.checkNotIncluded(v); err != nil {
+		return err
 	}
 	differ := func(what string) error {
 		return fmt.Errorf("compilers differ on whether a task shares `%s`, which %s", v.Name, what)
@@ -40,6 +44,25 @@ func (c *Construct) checkInherited(v *sharing.Variable) error {
 		return differ("a lambda captures")
 	case c.isAfterUnseenMacro():
 		return fmt.Errorf("a macro before the task may open a parallel region, and so change the attribute of `%s`", v.Name)
+	}
+	return nil
+}
+
+// checkNotIncluded returns an error if an #include in a C or C++ function, whose text is not read, may declare a
+// variable's name again before the task.
+func (c *Construct) checkNotIncluded(v *sharing.Variable) error {
+	fn := c.Region.Func()
+	if c.lang.IsFortran() || fn == nil {
+		return nil
+	}
+	from := fn.Stmt.Span.Start
+	if v.Decl.Scope.Func != nil {
+		from = v.Decl.Span.Start
+	}
+	for _, line := range c.text.HashLines(textfile.Span(from, c.Region.Stmt.Span.Start)) {
+		if line.Name == "include" {
+			return fmt.Errorf("the #include on line %d may declare another `%s`", c.tree.Source.Line(line.Span.Start), v.Name)
+		}
 	}
 	return nil
 }
