@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -138,6 +139,9 @@ func (w *lowerer) checkGuards(s *resolve.Site, branches []branch) error {
 	if next := w.NextStatement(r.Stmt); r.Func() == nil || r.Stmt.Parent.Kind == host.Unit ||
 		w.Fortran != nil && next != nil && next.Kind == host.Declaration && next.Keyword() != "format" && next.Keyword() != "data" {
 		return refuse(r.Stmt.Span, "%s, which cannot stand among declarations", needs)
+	}
+	if line := cmp.Or(w.ForeignDirectiveBefore(r.Stmt.Span.Start), w.ForeignEndAfter(r.Span().End)); line != "" {
+		return refuse(r.Stmt.Span, "%s, which would part `%s` from its statement", needs, line)
 	}
 	teams := false
 	for _, b := range branches {

@@ -2,11 +2,13 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/text/scan"
 	"github.com/ompfront/ompfront/rewrite/internal/editor"
+	"github.com/ompfront/ompfront/rewrite/internal/textfile"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -26,17 +28,50 @@ func (w *lowerer) needsOpenMP(r *ast.Region, when int) bool {
 	if x == nil {
 		return false
 	}
-	return slices.ContainsFunc(r.Stmt.UsesIn(r.Stmt.ParseExpr(x.Tokens)), func(use host.Use) bool {
-		d := use.Decl
-		if scan.HasPrefixFold(use.Name, "omp_") && (d == nil || !d.IsVariable() || d.Has(host.Implicit)) || use.Name == "_OPENMP" {
+	// A name may come from any definition of a macro, so those are followed as written.
+	names := namesIn(w.File.Source.Slice(x.Span) + " " + x.String())
+	for i := 0; i < len(names); i++ {
+		if w.isOfOpenMP(r.Stmt, names[i]) {
 			return true
 		}
-		if d == nil || d.Stmt == nil {
-			return false
+		for _, definition := range w.File.Host.MacroDefinitions(names[i]) {
+			isKnown := func(name string) bool { return slices.Contains(names, name) }
+			names = append(names, slices.DeleteFunc(namesIn(definition), isKnown)...)
 		}
-		place, _ := w.File.Host.Place(d.Stmt)
-		return isOnlyWithOpenMP(d.File(), d.Span.Start) || isOnlyWithOpenMP(w.File.Host, place.At)
-	})
+	}
+	return false
+}
+
+// isOfOpenMP reports whether a name at a statement is OpenMP's own, or is declared or defined only with OpenMP.
+func (w *lowerer) isOfOpenMP(s *host.Stmt, name string) bool {
+	d := s.Scope.Lookup(name, s.Span.Start)
+	switch {
+	case name == "_OPENMP", scan.HasPrefixFold(name, "omp_") && (d == nil || !d.IsVariable() || d.Has(host.Implicit)):
+		return true
+	case w.IsMacro(name) && w.isDefinedWithOpenMP(name):
+		return true
+	case d == nil || d.Stmt == nil:
+		return false
+	}
+	place, _ := w.File.Host.Place(d.Stmt)
+	return strings.Contains(place.Cond.String(), "_OPENMP") || isOnlyWithOpenMP(d.File(), d.Span.Start) || isOnlyWithOpenMP(w.File.Host, place.At)
+}
+
+// isDefinedWithOpenMP reports whether the file or a header defines a macro in an arm that only OpenMP compiles.
+func (w *lowerer) isDefinedWithOpenMP(name string) bool {
+	defines := func(text *textfile.Document) bool {
+		return slices.ContainsFunc(text.HashLines(text.Whole()), func(h textfile.HashLine) bool {
+			return h.Name == "define" && h.Operand == name && isOnlyWithOpenMP(text.File.Host, h.Span.Start)
+		})
+	}
+	for line := range w.File.Host.AllImports() {
+		if code := line.File(); code != nil && !line.Module && strings.Contains(code.Source.Text(), "_OPENMP") {
+			if tree := w.File.FileOf(code); tree != nil && defines(textfile.New(tree, 0)) {
+				return true
+			}
+		}
+	}
+	return defines(w.Document)
 }
 
 // openingWithOpenMP returns the lines that open a branch, which a build without OpenMP never takes.

@@ -127,8 +127,12 @@ func (c *Construct) isSometimesThreadprivate(v *sharing.Variable) bool {
 	if c.storageOf(v.Decl).threadLocalVaries {
 		return true
 	}
+	var declared *host.Cond // Fortran may type a name implicitly where its scope does not declare it
+	if !c.lang.IsFortran() || !c.isInScopeOf(v.Decl) {
+		declared = c.condOf(v.Decl)
+	}
 	return v.Attribute == sharing.Threadprivate && slices.ContainsFunc(v.Uses, func(use sharing.Use) bool {
-		maybe, surely := c.sharing.Declared(v.Decl, sharing.Threadprivate, c.condAt(use.Stmt).Narrow(c.condOf(v.Decl)))
+		maybe, surely := c.sharing.Declared(v.Decl, sharing.Threadprivate, c.condAt(use.Stmt).Narrow(declared))
 		return maybe && !surely
 	})
 }
