@@ -83,7 +83,7 @@ func (v *vetter) isArithmetic(at *host.Stmt, item *ast.Item) bool {
 		return false
 	}
 	decls := at.Scope.LookupAll(item.Name, at.Span.Start)
-	return len(decls) > 0 && !slices.ContainsFunc(decls, func(d *host.Decl) bool {
+	return hidesOuterNames(decls, at) && !slices.ContainsFunc(decls, func(d *host.Decl) bool {
 		if at.Lang().IsFortran() {
 			return at.Scope.MayHide(item.Name, 0) || at.Scope.RestsOnGuess(d) || d.Type != host.Integer && d.Type != host.Real && d.Type != host.Complex
 		}
@@ -92,6 +92,19 @@ func (v *vetter) isArithmetic(at *host.Stmt, item *ast.Item) bool {
 			d.Type == host.Integer && (!v.minus.hasEnums || spellsInteger(d))
 		return isPointer || !isNumber
 	})
+}
+
+// hidesOuterNames reports whether each build that has a statement has one of a name's declarations. In any other, the name
+// means something from a scope further out.
+func hidesOuterNames(decls []*host.Decl, at *host.Stmt) bool {
+	lacking := at.Cond
+	for _, d := range decls {
+		if d.Stmt == nil || d.Scope.Outer == nil || d.File() != at.Scope.File {
+			return true
+		}
+		lacking = lacking.And(d.Stmt.Cond.Not())
+	}
+	return len(decls) > 0 && !lacking.Possible()
 }
 
 // spellsInteger reports whether a declaration in C or C++ names its type with a keyword such as "int".
