@@ -126,7 +126,7 @@ func (w *walker) returnsReference() bool {
 // reports whether it has.
 func (w *walker) sequence(e *host.Expr) bool {
 	const longest = 256 // tokens, since each operand's uses are found anew
-	if len(e.Tokens) > longest || !e.X.Contains(func(e *host.Expr) bool { return e.Kind == host.AssignExpr }) {
+	if len(e.Tokens) > longest || !e.X.Contains(func(part *host.Expr) bool { return part.Kind == host.AssignExpr || w.maySetFor(part, e) }) {
 		return false
 	}
 	w.tree(e.X, w.stmt.UsesIn(e.X))
@@ -137,6 +137,16 @@ func (w *walker) sequence(e *host.Expr) bool {
 		w.under(e, e.Y, second)
 	}
 	return true
+}
+
+// maySetFor reports whether an expression is a call that may set a variable which an operator's second operand names,
+// as in "get(&x) && x > 0".
+func (w *walker) maySetFor(call, operator *host.Expr) bool {
+	return call.Kind == host.CallExpr && slices.ContainsFunc(call.Args, func(arg *host.Expr) bool {
+		name := passed(arg)
+		return name.Is(host.NameExpr) && (arg.Is(host.UnaryExpr, "&") || w.lang == source.CPP && arg == name) &&
+			operator.Y.Contains(func(e *host.Expr) bool { return e.Kind == host.NameExpr && e.Name == name.Name })
+	})
 }
 
 // under runs walk for an operand of an operator that may skip it. If that operator is nil, nothing guards it.
@@ -192,6 +202,8 @@ func (w *walker) escape(l Location, site Site) {
 	w.emit(&Event{Kind: Escape, Location: l, Site: site, value: w.values[l.Variable].poly})
 	if v := l.Variable; l.IsWhole() && v.Decl != nil && w.mayBeChangedByCall(v) {
 		w.set(v, value{poly: w.fresh(fromUnseen)})
+	} else if l.IsWhole() && v.Decl != nil && v.Decl.Type == host.Aggregate && !v.Decl.Has(host.Array|host.Pointer|host.Const|host.IntentIn) {
+		w.noteHeld(v, fromUnseen)
 	}
 }
 
@@ -213,32 +225,13 @@ func (w *walker) write(use host.Use, assignment *host.Expr) {
 		stored = w.storedBy(assignment)
 	}
 	e := w.emit(&Event{Kind: Write, Location: l, Op: use.Op, Site: siteOf(use), value: stored.poly})
-	if w.store(l, stored); w.isAtomic(use.Expr) {
+	if w.store(l, stored); w.isAtomic(use.Expr) || w.holdsAtomics(l) {
 		e.locks = &lock{name: anyLock, next: e.locks}
 	}
 }
 
 func (w *walker) allocates() bool {
 	return w.stmt.Expr().Is(host.ActionExpr, "allocate", "deallocate", "nullify")
-}
-
-// isAtomic reports whether a write may be safe by its type: that is atomic, or is a class whose operators are not followed.
-func (w *walker) isAtomic(target *host.Expr) bool {
-	if w.lang.IsFortran() {
-		return false
-	}
-	shape := w.shapeOf(target)
-	for target = target.Unparen(); shape.Decl == nil && target.Is(host.IndexExpr) && w.isSequence(target.X); target = target.X.Unparen() {
-		shape = w.shapeOf(target.X)
-	}
-	switch d := shape.Decl; {
-	case d == nil:
-		return w.lang == source.CPP
-	case shape.IsPointer():
-		return false
-	default:
-		return hasAtomicType(d) || w.lang == source.CPP && mayGuardItself(d)
-	}
 }
 
 // storedBy returns the value that an assignment or an increment stores. For nil, that is not known.
@@ -267,7 +260,9 @@ func (w *walker) storedBy(e *host.Expr) value {
 // store notes what a location now holds.
 func (w *walker) store(l Location, stored value) {
 	if v := l.Variable; !l.IsWhole() || v.Decl == nil || v.Decl.Has(host.Array) || v.Decl.Type == host.Aggregate && v.Decl.Pointers == 0 {
+		_, tainted := stored.origin()
 		w.touch(v, l.firstMember())
+		w.noteHeld(v, tainted&fromThread)
 	} else {
 		if memory := stored.target.Variable; memory != nil && memory.Decl == nil { // it goes by its first pointer
 			memory.Name, memory.Decl = v.Name, v.Decl
@@ -296,7 +291,8 @@ func (w *walker) associate(use host.Use, assignment *host.Expr) {
 			stored = w.load(w.then(target, step{member: association}))
 		}
 		// Under a test, it is not known what the pointer stands for afterwards.
-		if isTested := w.stmt.Parent != nil && w.stmt.Parent.Kind == host.Branch; assignment.X.Kind == host.NameExpr && !isTested && target.Variable != nil {
+		isTested := w.inSerialArm || w.stmt.Parent != nil && w.stmt.Parent.Kind == host.Branch
+		if assignment.X.Kind == host.NameExpr && !isTested && target.Variable != nil {
 			w.aliases[v] = target
 		}
 	}
@@ -307,7 +303,12 @@ func (w *walker) associate(use host.Use, assignment *host.Expr) {
 // initialize takes the declaration of a variable with a value, or that of an associate name.
 func (w *walker) initialize(e *host.Expr) {
 	d := w.declOf(e)
-	if d == nil || d.Has(host.Static) || e.X == nil {
+	if d == nil || d.Has(host.Static) {
+		return
+	} else if w.lang == source.CPP && d.Type == host.Aggregate && d.Pointers == 0 && !d.Has(host.Reference) && (e.X == nil || e.X.Kind == host.ListExpr) {
+		w.noteHeld(w.variable(d), fromUnseen) // its constructor is not followed
+	}
+	if e.X == nil {
 		return
 	}
 	v, initial := w.variable(d), e.X
@@ -315,7 +316,7 @@ func (w *walker) initialize(e *host.Expr) {
 		initial = initial.Args[0]
 	}
 	if d.Has(host.Reference) || d.Kind == host.Associate {
-		if l := w.locate(initial); l.Variable != nil && e.Op != ":" {
+		if l := w.locate(initial); l.Variable != nil && e.Op != ":" && !w.inSerialArm {
 			w.aliases[v] = l
 			return
 		}

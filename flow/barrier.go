@@ -72,13 +72,27 @@ func keepsSomeOut(guards []constraint, thread *symbol) bool {
 // hasTwin reports whether another branch of the test around a barrier has a directive or a call, where the other
 // threads may wait. That does not conform, but it works.
 func hasTwin(e *Event) bool {
-	for s := e.Outermost().Stmt; s.Parent != nil; s = s.Parent {
+	return inOtherBranch(e.Outermost().Stmt, func(s *host.Stmt) bool { return isDirective(s) || len(s.Calls()) > 0 })
+}
+
+func isDirective(s *host.Stmt) bool { return s.Kind == host.Directive }
+
+// inOtherBranch reports whether another branch of some test around a statement holds a wanted statement.
+func inOtherBranch(s *host.Stmt, wanted func(*host.Stmt) bool) bool {
+	for ; s.Parent != nil; s = s.Parent {
 		if s.Kind != host.Branch {
 			continue
 		}
-		for other := range s.Parent.Body.All() {
-			if !s.Span.Contains(other.Span) && (other.Kind == host.Directive || len(other.Calls()) > 0) {
+		for _, branch := range s.Parent.Body {
+			if branch == s {
+				continue
+			} else if wanted(branch) {
 				return true
+			}
+			for other := range branch.Body.All() {
+				if wanted(other) {
+					return true
+				}
 			}
 		}
 	}

@@ -4,17 +4,17 @@ import (
 	"slices"
 
 	"github.com/ompfront/ompfront/host"
-	"github.com/ompfront/ompfront/source"
 )
 
 // plannedCall is a call, with the best that is known of what it calls.
 type plannedCall struct {
 	host.Call
-	expr       *host.Expr
-	summaries  []*summary // of its definition and of that one's variants
-	routine    *routine   // if it is one of a library
-	signature  *host.Func // if only that is seen
-	isHarmless bool       // it is seen to reach nothing but its arguments, and is not followed
+	expr         *host.Expr
+	summaries    []*summary // of its definition and of that one's variants
+	routine      *routine   // if it is one of a library
+	signature    *host.Func // if only that is seen
+	passesObject bool       // its object is the first argument
+	isHarmless   bool       // it is seen to reach nothing but its arguments, and is not followed
 }
 
 type plannedCalls []plannedCall
@@ -28,7 +28,11 @@ func (w *walker) planCalls(exprs []*host.Expr) (planned plannedCalls) {
 		if isPointer := d != nil && d.Kind != host.FuncName && d.Kind != host.Imported && d.Type == host.UnknownType; call.Name != "" && !isPointer {
 			call.routine = w.routineOf(call.Call, d)
 			if call.routine == nil && (w.followAll || w.innermostConstruct() != nil) {
-				call.summaries, call.isHarmless = w.summariesOf(call.Call, d)
+				if call.Object != nil && w.lang.IsFortran() {
+					w.bind(&call, d)
+				} else {
+					call.summaries, call.isHarmless = w.summariesOf(call.Call, d)
+				}
 			}
 		}
 		if call.routine == nil && call.summaries == nil {
@@ -76,6 +80,9 @@ func (call plannedCall) site() Site {
 
 // call makes the events of a call.
 func (w *walker) call(call plannedCall) {
+	if w.lang.IsFortran() && len(w.aliases) > 0 && call.routine == nil && !call.expr.MayCall {
+		w.forgetTargets(call)
+	}
 	switch {
 	case call.routine != nil:
 		w.callRoutine(call)
@@ -97,9 +104,28 @@ func (w *walker) call(call plannedCall) {
 	}
 }
 
+// forgetTargets forgets what the Fortran pointers stand for that a call may point elsewhere.
+func (w *walker) forgetTargets(call plannedCall) {
+	callee, args := call.signature, call.expr.Args
+	if len(call.summaries) > 0 {
+		callee = call.summaries[0].fn
+	}
+	if callee != nil {
+		args = call.argumentsFor(callee)
+	}
+	for i, arg := range args {
+		if arg == nil || callee != nil && (!callee.Params[i].Has(host.Pointer) || callee.Params[i].Has(host.IntentIn)) {
+			continue
+		}
+		if d := w.declOf(passed(arg)); passed(arg).Is(host.NameExpr) && d != nil && d.Has(host.Pointer) {
+			delete(w.aliases, w.variable(d))
+		}
+	}
+}
+
 // callUnseen takes a call of which at most the signature is seen.
 func (w *walker) callUnseen(call plannedCall) {
-	if !call.isHarmless {
+	if w.callLambda(call); !call.isHarmless {
 		w.emit(&Event{Kind: Unseen, Site: call.site()})
 	}
 	for _, arg := range call.expr.Args {
@@ -159,66 +185,4 @@ func arguments(call *host.Expr, f *host.Func) []*host.Expr {
 		}
 	}
 	return actual
-}
-
-// guessLock takes code that is not seen for a lock where it has the form of one: two calls with the same arguments
-// around some statements, or a C++ object that is made and then left alone. rest is what follows in the list.
-func (w *walker) guessLock(s *host.Stmt, rest host.Stmts) {
-	const farthest = 64
-	rest = rest[:min(len(rest), farthest)]
-	if w.innermostConstruct() == nil && !w.followAll {
-		return
-	} else if w.unlocks[s] {
-		w.locks = w.locks.without(anyLock)
-		return
-	}
-	if len(s.Decls) == 1 && w.isGuard(s.Decls[0], rest) {
-		w.locks, w.scoped[s.Scope] = &lock{name: anyLock, next: w.locks}, true
-		return
-	}
-	first := wholeCall(s)
-	if n := len(w.Events); first == nil || !slices.ContainsFunc(w.Events[max(n-8, 0):], func(e *Event) bool { return e.Kind == Unseen && e.Stmt == s }) {
-		return
-	}
-	same := func(a, b *host.Expr) bool { return a.Equal(b, w.lang) }
-	for later := range rest.All() {
-		last := wholeCall(later)
-		if last != nil && !same(first.X, last.X) && same(first.X.X, last.X.X) && (slices.EqualFunc(first.Args, last.Args, same) ||
-			len(first.Args) == 2 && len(last.Args) == 1 && same(first.Args[0], last.Args[0])) { // the second may be a timeout
-			if w.locks = (&lock{name: anyLock, next: w.locks}); later.Parent == s.Parent {
-				w.unlocks[later] = true
-			}
-			return
-		}
-	}
-}
-
-// wholeCall returns the call that is all of a statement but for an assignment of its result, or nil.
-func wholeCall(s *host.Stmt) *host.Expr {
-	e := s.Expr().Unparen()
-	if e.Is(host.AssignExpr, "=") {
-		e = e.Y.Unparen()
-	} else if e.Is(host.CastExpr) {
-		e = e.X.Unparen()
-	}
-	if s.Kind != host.Simple && s.Kind != host.Opaque || !e.Is(host.CallExpr) {
-		return nil
-	}
-	return e
-}
-
-// isGuard reports whether a declaration makes a C++ object that may hold a lock to the end of its block.
-func (w *walker) isGuard(d *host.Decl, rest host.Stmts) bool {
-	isObject := d.Kind == host.Variable && (d.Type == host.UnknownType || d.Type == host.Aggregate) && !d.Has(host.Pointer|host.Reference|host.Array)
-	if w.lang != source.CPP || !isObject || isContainer(d) {
-		return false
-	}
-	for s := range rest.All() {
-		for _, use := range w.facts.sharing.Uses(s) {
-			if call := wholeCall(s); use.Decl == d && (call == nil || call.X != use.Expr || len(call.Args) > 0) {
-				return false
-			}
-		}
-	}
-	return true
 }

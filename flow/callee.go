@@ -59,30 +59,6 @@ func (f *fileFacts) declaresVariants() bool {
 	return false
 }
 
-// threadedBuilds returns the condition under which a procedure has some directive for its caller's team, or nil if it
-// never has. The other #if arms are its version for builds without OpenMP, which no team calls.
-func threadedBuilds(f *host.Func, file *ast.File) *host.Cond {
-	none := (*host.Cond)(nil).Not()
-	builds := none
-	for s := range f.Stmt.Body.All() {
-		if s.Kind != host.Directive {
-			continue
-		}
-		if r := file.RegionOf(s); r != nil && r.Parent == nil && bindsToCallersTeam(r.Directive.Name.First()) && !s.Cond.Implies(builds) {
-			builds = builds.Or(s.Cond)
-		}
-	}
-	if builds == none {
-		return nil
-	}
-	return builds
-}
-
-func bindsToCallersTeam(k directives.Kind) bool {
-	return k.Has(directives.Worksharing) || slices.Contains([]directives.Kind{
-		directives.Barrier, directives.Master, directives.Masked, directives.Critical, directives.Atomic, directives.Ordered}, k)
-}
-
 // mayBeFollowed reports whether a call may have one definition that can be found. d declares its name, and may be nil.
 // Which method an object has depends on its type, and in C++ a function that nothing declares is the system's.
 func mayBeFollowed(call host.Call, d *host.Decl, lang source.Lang) bool {
@@ -98,12 +74,7 @@ func (w *walker) summariesOf(call host.Call, d *host.Decl) (all []*summary, isHa
 	if !mayBeFollowed(call, d, w.lang) {
 		return nil, false
 	}
-	defer w.cuts.follow(call.NameSpan)()
-	if w.depth == 0 {
-		granted := min(callAllowance, fileAllowance-w.spent)
-		w.allowance = granted
-		defer func() { w.spent += granted - w.allowance }()
-	}
+	defer w.startCall(call)()
 	bodies, isClear := w.facts.bodiesOf(call, w.stmt, w.cond)
 	if len(bodies) == 1 && w.isHarmless(call, bodies[0]) {
 		w.noteIfLarge(call, bodies[0])
@@ -122,6 +93,20 @@ func (w *walker) summariesOf(call host.Call, d *host.Decl) (all []*summary, isHa
 		}
 	}
 	return all, false
+}
+
+// startCall notes that a call is followed, and gives an outermost one its allowance. It returns the function that ends that.
+func (w *walker) startCall(call host.Call) (end func()) {
+	leave := w.cuts.follow(call.NameSpan)
+	if w.depth > 0 {
+		return leave
+	}
+	granted := min(callAllowance, fileAllowance-w.spent)
+	w.allowance = granted
+	return func() {
+		w.spent += granted - w.allowance
+		leave()
+	}
 }
 
 // unabridged is a file with all its code.

@@ -105,7 +105,7 @@ func (w *walker) construct(c *Construct, variables []*sharing.Variable) {
 	c.End = w.event(Leave, c)
 	if c.startsWork() || c.divides != 0 || c.picksOne() { // what one worker has set, the others have not
 		for _, a := range w.rollBack(mark) {
-			w.set(a.variable, value{poly: w.fresh(c.taintOf(a.variable))})
+			w.set(a.variable, value{poly: w.fresh(w.taintAfter(c, a.variable))})
 		}
 	}
 	if c.picksOne() && c.thread == nil { // as in "masked taskloop reduction"
@@ -137,12 +137,20 @@ func (c *Construct) picksOne() bool {
 		c.has(directives.Section) || c.has(directives.Workshare)
 }
 
-// taintOf returns that of a variable which the construct has set.
-func (c *Construct) taintOf(v *Variable) taint {
-	if c.picksOne() && !c.startsWork() && v.Original != nil {
+// taintAfter returns that of a variable which a construct has set.
+func (w *walker) taintAfter(c *Construct, v *Variable) taint {
+	isLocal := v.born > w.innermostTeam().start() && !c.broadcasts()
+	if c.picksOne() && !c.startsWork() && (v.Original != nil || isLocal) {
 		return fromThread // only the thread that ran it has the new value
 	}
 	return 0
+}
+
+// broadcasts reports whether a construct may give all threads what one of them has set.
+func (c *Construct) broadcasts() bool {
+	return c.Directive.Has(directives.ClauseCopyprivate) || slices.ContainsFunc(c.Region.Ends, func(end *ast.Region) bool {
+		return end.Directive.Has(directives.ClauseCopyprivate)
+	})
 }
 
 // clauses takes the expressions and list items of a construct's clauses. It returns what holds wherever the
@@ -189,6 +197,9 @@ func (w *walker) clauses(c *Construct) (guards []constraint) {
 		case directives.ClauseFinal:
 			c.unsure = true
 		}
+	}
+	if c.serial { // the thread that meets it runs it, and may race with the others of its own team
+		return nil
 	}
 	return guards
 }
@@ -247,7 +258,9 @@ func (w *walker) start(c *Construct) {
 		case directives.Atomic:
 			w.locks = &lock{name: scan.Hash("atomic"), acrossTeams: true, next: w.locks}
 		case directives.Ordered: // one that stands alone may wait for the iterations before
-			w.locks = &lock{name: scan.Hash("ordered"), acrossTeams: true, next: w.locks}
+			if !isInIdleDoacross(c) {
+				w.locks = &lock{name: scan.Hash("ordered"), acrossTeams: true, next: w.locks}
+			}
 		}
 	}
 	if c.isTask() { // it may run when its creator has released a lock
@@ -286,14 +299,37 @@ func (w *walker) teamNumber() poly {
 	return w.fresh(fromThread)
 }
 
-// body walks a construct's statement. The iterations of a doacross loop are taken to wait for what they need.
+// body walks a construct's statement. The iterations of a doacross loop are taken to wait for what they need, if
+// they wait for each other at all.
 func (w *walker) body(c *Construct) {
 	locks := w.locks
-	if c.has(directives.For) && c.Directive.Has(directives.ClauseOrdered) && holdsStandalone(c.Region, directives.Ordered) {
+	isDoacross := c.has(directives.For) && c.Directive.Has(directives.ClauseOrdered) && holdsStandalone(c.Region, directives.Ordered)
+	c.neverWaits = isDoacross && !c.Directive.Has(directives.ClauseCollapse) && !mayWaitAcross(c.Region)
+	if isDoacross && !c.neverWaits {
 		w.locks = &lock{name: scan.Hash("ordered"), next: locks}
 		defer func() { w.locks = locks }()
 	}
 	w.list(c.Region.Body)
+}
+
+func isInIdleDoacross(c *Construct) bool {
+	for around := range c.Start.Constructs() {
+		return around.neverWaits
+	}
+	return false
+}
+
+// mayWaitAcross reports whether a sink in a doacross loop may name another iteration of the outermost loop.
+func mayWaitAcross(r *ast.Region) bool {
+	return slices.ContainsFunc(r.Children, func(child *ast.Region) bool {
+		d := child.Directive
+		if !d.Name.Is(directives.Ordered) {
+			return d.Name.IsZero() || d.Category() == directives.Meta || mayWaitAcross(child)
+		}
+		return d.Broken || d.HasOpaque() || slices.ContainsFunc(d.Clauses, func(c *ast.Clause) bool {
+			return len(c.Args) > 0 && (c.Expr() == nil || !child.Tree(c.Expr()).Is(host.NameExpr))
+		})
+	})
 }
 
 // holdsStandalone reports whether a region holds a directive of a kind that has no statement.
@@ -312,7 +348,9 @@ func (w *walker) synchronize(c *Construct) {
 	isOrdering := d.Has(directives.ClauseSeqCst) || d.Has(directives.ClauseAcquire) || d.Has(directives.ClauseRelease) || d.Has(directives.ClauseAcqRel)
 	switch first := d.Name.First(); {
 	case first == directives.Barrier, !nowait && (first.Has(directives.Worksharing) || first == directives.Loop):
-		w.event(Barrier, c)
+		if guard := guardOf(w.event(Barrier, c).frame); guard != nil && !guard.isCommon && guard.start > w.innermostTeam().start() && !inOtherBranch(c.Region.Stmt, isDirective) {
+			guard.isCommon = true
+		}
 	case first == directives.Taskwait:
 		w.event(Wait, c)
 	case first == directives.Flush, first == directives.Scan, first == directives.Atomic && isOrdering:

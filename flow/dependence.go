@@ -80,7 +80,7 @@ func (p *runs) secondOf(s *symbol) *symbol {
 	if p.second[s] == nil {
 		other := *s
 		other.hash, other.operands = mix(s.hash, 2), nil
-		if s.isVariable() {
+		if s.isVariable() || s.isEdged() {
 			for _, operand := range s.operands {
 				other.operands = append(other.operands, p.rename(operand))
 			}
@@ -144,6 +144,8 @@ func (p *pair) decide(frames [2]*frame, given []constraint) meeting {
 	result := min(p.addTests(&s, frames[0], p.a.Location, func(v poly) poly { return v }), p.addTests(&s, frames[1], p.b.Location, p.rename))
 	if result == never || s.isSolvable() {
 		return result
+	} else if inner, ok := s.awayFromEdges(); ok && inner.isSolvable() {
+		return result
 	}
 	// An element near the end of a loop's range is known by how far it is from the last.
 	var open []*symbol
@@ -186,7 +188,7 @@ func (p *pair) addTests(s *system, f *frame, l Location, rename func(poly) poly)
 				s.optional = append(s.optional, c)
 			case isLinear:
 				s.constraints = append(s.constraints, c)
-			case f.start < p.reached && tainted&fromThread == 0:
+			case f.start < p.reached && tainted&fromThread == 0, f.isCommon && tainted == fromThread:
 				result = sometimes
 			case tainted&fromThread != 0, tainted&fromCounter != 0 && (tainted&fromUnseen != 0 || test.mayPickOne()),
 				tainted&fromUnseen != 0 && !p.divided && !f.repeats, picksByData(test, l):
@@ -229,6 +231,10 @@ func (c constraint) opposite() constraint {
 		return constraint{c.poly, zero}
 	}
 	return constraint{poly: number(-1).minus(c.poly)}
+}
+
+func (c constraint) is(other constraint) bool {
+	return c.relation == other.relation && c.equals(other.poly)
 }
 
 // picksByData reports whether a test compares data with a counter, so that it may give each element to one worker, as
@@ -432,6 +438,15 @@ func appendRange(all []constraint, s *symbol) []constraint {
 		if all = append(all, constraint{poly: own}); len(s.operands) > 0 {
 			all = append(all, constraint{poly: s.operands[0].minus(own)})
 		}
+		if len(s.operands) > 0 && isUnclearBound(s.operands[0]) { // only the first iteration is sure
+			all = append(all, constraint{own, zero})
+		}
+	case operation:
+		for _, operand := range s.operands {
+			if s.isMinimum() {
+				all = append(all, constraint{poly: operand.minus(own)})
+			}
+		}
 	case quotient:
 		rest := s.operands[0].minus(own.times(s.operands[1]))
 		all = append(all, constraint{poly: own}, constraint{poly: rest}, constraint{poly: s.operands[1].minus(number(1)).minus(rest)})
@@ -444,4 +459,17 @@ func appendRange(all []constraint, s *symbol) []constraint {
 	default:
 	}
 	return all
+}
+
+func (s *symbol) isMinimum() bool { return s.kind == operation && s.name == "min" }
+
+// isUnclearBound reports whether a loop's bound is computed from an outer counter in a way that is not followed. It may
+// be just what keeps the outer iterations apart.
+func isUnclearBound(last poly) bool {
+	for s := range last.symbols {
+		if s.isMinimum() && slices.ContainsFunc(s.operands, isUnclearBound) || !s.isMinimum() && !s.isVariable() && s.taint&fromCounter != 0 {
+			return true
+		}
+	}
+	return false
 }

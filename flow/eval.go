@@ -44,6 +44,8 @@ func (w *walker) eval(e *host.Expr) poly {
 		return w.fresh(fromAllocation)
 	case e.Kind == host.BinaryExpr:
 		return arithmetic(e.Op, w.eval(e.X), w.eval(e.Y))
+	case e.Kind == host.ConditionalExpr && extremeOf(e, w.lang) != "":
+		return apply(extremeOf(e, w.lang), w.eval(e.Y), w.eval(e.Z))
 	case e.Is(host.UnaryExpr, "!", "~"), e.Kind == host.ConditionalExpr, e.Kind == host.ListExpr:
 		return apply(e.Op, w.evalAll(slices.Collect(e.Operands()))...)
 	case e.Kind == host.AssignExpr, e.Kind == host.PostfixExpr, e.Is(host.UnaryExpr, "++", "--"):
@@ -52,6 +54,21 @@ func (w *walker) eval(e *host.Expr) poly {
 		}
 	}
 	return w.fresh(0)
+}
+
+// extremeOf returns "min" or "max" if a conditional expression is one of those, as "a < b ? a : b" is, and otherwise "".
+func extremeOf(e *host.Expr, lang source.Lang) string {
+	test := e.X.Unparen()
+	if !test.Is(host.BinaryExpr, "<", "<=", ">", ">=") || e.Y == nil {
+		return ""
+	}
+	inOrder := test.X.Equal(e.Y, lang) && test.Y.Equal(e.Z, lang)
+	if !inOrder && (!test.X.Equal(e.Z, lang) || !test.Y.Equal(e.Y, lang)) {
+		return ""
+	} else if inOrder == (test.Op[0] == '<') {
+		return "min"
+	}
+	return "max"
 }
 
 func (w *walker) isShared(l Location) bool {
@@ -143,10 +160,19 @@ func (w *walker) designatorValue(e *host.Expr) poly {
 		}
 	}
 	l := w.locate(e)
-	if w.locks != nil && w.isShared(l) && w.locks.length() > w.innermostTeam().Start.locks.length() { // what a thread sees under a lock may be its turn or its share of the work
+	if w.locks != nil && w.isSeenUnderLock(l) { // it may be the thread's turn, or its share of the work
 		return w.fresh(fromThread)
 	}
 	return w.load(l)
+}
+
+// isSeenUnderLock reports whether the locks that are held may keep other threads from a location.
+func (w *walker) isSeenUnderLock(l Location) bool {
+	if team := w.innermostTeam(); team != nil {
+		return team.Shares(l.Variable) && w.locks.length() > team.Start.locks.length()
+	}
+	// Of a callee's parameters, only what a pointer leads to is likely to be what the lock protects.
+	return w.purpose == asCallee && l.Variable != nil && l.Variable.born == 0 && (l.Variable.Static || !l.IsWhole())
 }
 
 // unseenName returns the value of a name whose declaration is not seen. It may be threadprivate, so it is each

@@ -37,6 +37,7 @@ type Event struct {
 	value       poly // that a write stores, or that a read of a whole variable finds
 	must        bool // it happens whenever its block runs
 	calleeTests bool // see IsConditionalInCallee
+	isSetUp     bool // see [markSetUp]
 	orders      bool // it is a flush or a spin, by which threads may wait for each other wherever it stands
 }
 
@@ -235,16 +236,17 @@ type Construct struct {
 	// Copies holds the private copies that it makes.
 	Copies []*Variable
 
-	frame   *frame
-	divides level // among whom it divides the iterations of its loops
-	loops   []*frame
-	thread  *symbol // the number of each thread or team that it starts
-	team    *symbol
-	unsure  bool // a clause or a variable's attribute may be out of sight
-	serial  bool // its clauses leave it one thread, or make its task undeferred
-	oneTeam bool
-	byHand  *bool // see mayDivideByHand; nil until that is asked
-	safelen int64 // 0 if there is none
+	frame      *frame
+	divides    level // among whom it divides the iterations of its loops
+	loops      []*frame
+	thread     *symbol // the number of each thread or team that it starts
+	team       *symbol
+	unsure     bool // a clause or a variable's attribute may be out of sight
+	serial     bool // its clauses leave it one thread, or make its task undeferred
+	oneTeam    bool
+	neverWaits bool  // it is a doacross loop whose sinks all stay in one iteration of the loop that it divides
+	byHand     *bool // see mayDivideByHand; nil until that is asked
+	safelen    int64 // 0 if there is none
 	// addresses holds the variables that it takes to be on the device already, or whose mapping is not followed.
 	addresses []*Variable
 }
@@ -293,6 +295,8 @@ type frame struct {
 	construct  *Construct
 	guards     []constraint // that hold inside
 	repeats    bool         // they are the test of a loop, which hands out work and does not pick one thread
+	rival      *frame       // the arm before it in the same if or switch, which does not run if this one does
+	isCommon   bool         // it holds a barrier, so its tests come out alike for all threads
 
 	isLoop  bool
 	counter *symbol      // the number of the loop's iteration
@@ -303,11 +307,24 @@ type frame struct {
 
 func (f *frame) holds(at time) bool { return f.start <= at && at < f.end }
 
+// follows reports whether a frame is a later arm, or is in one, of the if or the switch that has an event.
+func (f *frame) follows(e *Event) bool {
+	for ; f != nil && f.start > e.at; f = f.outer {
+		for arm := f.rival; arm != nil && arm.end > e.at; arm = arm.rival {
+			if arm.holds(e.at) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // lock is a list of the locks that are held.
 type lock struct {
 	name uint64
 	// acrossTeams says that it also keeps apart the threads of different teams, as only atomic does.
 	acrossTeams bool
+	born        time // of its variable, if that is declared in a block of the procedure
 	next        *lock
 }
 
@@ -338,7 +355,7 @@ func (l *lock) mayExcludeAll() bool { return l != nil && (l.name == anyLock || l
 func (l *lock) without(name uint64) *lock {
 	for m := l; m != nil; m = m.next {
 		if m != l && m.name == name {
-			return &lock{l.name, l.acrossTeams, l.next.without(name)}
+			return &lock{l.name, l.acrossTeams, l.born, l.next.without(name)}
 		} else if m.name == name {
 			break
 		}
@@ -357,8 +374,11 @@ func (l *lock) since(earlier *lock) *lock {
 	} else if l.length() <= earlier.length() {
 		return nil
 	}
-	return &lock{name: l.name, acrossTeams: l.acrossTeams, next: l.next.since(earlier)}
+	return &lock{name: l.name, acrossTeams: l.acrossTeams, born: l.born, next: l.next.since(earlier)}
 }
+
+// isOwn reports whether the list is just a lock that is declared in a construct, so that each of its workers has another.
+func (l *lock) isOwn(c *Construct) bool { return l != nil && l.next == nil && l.born > c.start() }
 
 func (l *lock) length() (n int) {
 	for ; l != nil; l = l.next {
@@ -372,5 +392,5 @@ func (l *lock) onto(other *lock) *lock {
 	if l == nil || other == nil {
 		return cmp.Or(l, other)
 	}
-	return &lock{l.name, l.acrossTeams, l.next.onto(other)}
+	return &lock{l.name, l.acrossTeams, l.born, l.next.onto(other)}
 }

@@ -58,6 +58,7 @@ type Analysis struct {
 	unseenSpecifiers map[*host.Stmt]bool  // see hasUnseenSpecifier
 	tasking          map[*ast.Region]bool // see makesTasks
 	bounds           map[*host.Decl][]*host.Expr
+	atomics          map[*host.Decl]bool // see hasAtomicType
 	constants        map[constantKey]poly
 	statics          map[staticName]*Variable
 	lasting          memory    // of all walks but sketches
@@ -90,7 +91,7 @@ func New(ctx context.Context, file *ast.File, opts Options) *Analysis {
 		bodies: map[*source.File]*unabridged{}, definitions: map[externalName]*summary{}, examined: map[*host.Func]bool{},
 		bounds: map[*host.Decl][]*host.Expr{}, unseenSpecifiers: map[*host.Stmt]bool{}, tasking: map[*ast.Region]bool{},
 		racing: map[*host.Func]map[*ast.Region]bool{}, suspects: map[*ast.Region]bool{}, summaries: map[*host.Func]*summary{}, statics: map[staticName]*Variable{},
-		constants: map[constantKey]poly{},
+		constants: map[constantKey]poly{}, atomics: map[*host.Decl]bool{},
 	}
 	if file != nil && file.Host != nil {
 		a.lasting.arena = side.Of(file.Host).Arena

@@ -15,6 +15,9 @@ func (t *team) acrossIterations(p *pair, loop *Construct, given []constraint) (b
 	} else if p.a == p.b && t.hasFewPlaces(p.a, loop) {
 		return surely
 	}
+	if best = t.throughTable(p, loop, given); best == surely {
+		return best
+	}
 	for _, f := range loop.loops {
 		if f.holds(p.a.at) && f.holds(p.b.at) && p.mayMeet(f) {
 			if apart, ok := t.unordered(p, loop, f); ok {
@@ -62,7 +65,7 @@ func extentOf(d *host.Decl) int64 {
 // up to the end of an ordered construct comes before what a later one does from the start of that.
 func (t *team) unordered(p *pair, loop *Construct, f *frame) (apart constraint, ok bool) {
 	apart = p.differ(f.counter, f.counter)
-	if !loop.Directive.Has(directives.ClauseOrdered) {
+	if !loop.Directive.Has(directives.ClauseOrdered) || loop.neverWaits {
 		return apart, true
 	}
 	events := t.EventsIn(loop)

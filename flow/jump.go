@@ -56,6 +56,30 @@ func (w *walker) label(s *host.Stmt) {
 	w.forgetAll()
 }
 
+// isOtherEntry reports whether a callee cannot reach a Fortran statement, as when that belongs to an entry statement.
+func (w *walker) isOtherEntry(s *host.Stmt) bool {
+	return w.block == nil && w.purpose == asCallee && w.lang.IsFortran() && s.Parent == w.Func.Stmt && (s.Kind != host.Label || w.labels[s.Name] == nil)
+}
+
+// stop ends the program. What a thread has done since the last test is its error handling, and no result rests on that.
+func (w *walker) stop() {
+	w.block = nil
+	guard, team := guardOf(w.frame), w.innermostTeam()
+	var start time
+	if guard != nil {
+		start = guard.start
+	}
+	if team == nil && w.purpose != asCallee || start < team.start() || guard != nil && guard.repeats {
+		return
+	}
+	for _, e := range between(w.Events, max(start, w.stopped), w.now) {
+		if e.cond.Implies(w.cond) {
+			e.locks = &lock{name: anyLock, next: e.locks}
+		}
+	}
+	w.stopped = w.now
+}
+
 func (w *walker) isJumpTarget(name string) bool {
 	if w.targets == nil {
 		w.targets = map[string]bool{}
@@ -118,7 +142,10 @@ func (w *walker) jump(s *host.Stmt) {
 			}
 			w.results = append(w.results, result)
 		}
-	default: // the program ends there, so what follows is under no test
+	case host.Stop: // what follows is under no test
+		w.stop()
+		return
+	default:
 		w.block = nil
 		return
 	}

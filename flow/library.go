@@ -60,7 +60,9 @@ var routines = []struct {
 		"sem_wait EnterCriticalSection", "omp_set_lock omp_set_nest_lock"},
 	{routine{"-", triesLock}, "omp_test_lock omp_test_nest_lock pthread_mutex_trylock mtx_trylock __sync_bool_compare_and_swap " +
 		"__sync_val_compare_and_swap __sync_lock_test_and_set __atomic_exchange_n __atomic_compare_exchange_n __atomic_test_and_set " +
-		"atomic_exchange atomic_flag_test_and_set atomic_compare_exchange_strong atomic_compare_exchange_weak", "omp_test_lock omp_test_nest_lock"},
+		"atomic_exchange atomic_flag_test_and_set atomic_compare_exchange_strong atomic_compare_exchange_weak " +
+		"atomic_exchange_explicit atomic_flag_test_and_set_explicit atomic_compare_exchange_strong_explicit " +
+		"atomic_compare_exchange_weak_explicit __atomic_compare_exchange pthread_spin_trylock", "omp_test_lock omp_test_nest_lock"},
 	{routine{"-", unlocks}, "omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock pthread_spin_unlock pthread_rwlock_unlock mtx_unlock " +
 		"sem_post LeaveCriticalSection", "omp_unset_lock omp_unset_nest_lock"},
 	{routine{"-", asksThread}, "omp_get_thread_num", "omp_get_thread_num"},
@@ -68,7 +70,8 @@ var routines = []struct {
 	{routine{"-", countsThreads}, "omp_get_num_threads omp_get_max_threads", "omp_get_num_threads omp_get_max_threads"},
 	{routine{"r", asksContext}, "omp_in_parallel omp_get_level omp_get_active_level omp_get_ancestor_thread_num omp_in_final pthread_self " +
 		"__sync_fetch_and_add __sync_add_and_fetch __sync_fetch_and_sub __sync_sub_and_fetch __atomic_fetch_add __atomic_add_fetch " +
-		"atomic_fetch_add atomic_fetch_sub", "omp_in_parallel omp_get_level omp_get_active_level omp_get_ancestor_thread_num omp_in_final"},
+		"__atomic_fetch_sub __atomic_sub_fetch __atomic_fetch_or __sync_fetch_and_or atomic_fetch_or atomic_fetch_or_explicit " +
+		"atomic_fetch_add atomic_fetch_sub atomic_fetch_add_explicit atomic_fetch_sub_explicit", "omp_in_parallel omp_get_level omp_get_active_level omp_get_ancestor_thread_num omp_in_final"},
 	{routine{"r", neverReturns}, "exit abort _Exit quick_exit terminate longjmp", "exit abort"},
 }
 
@@ -87,6 +90,8 @@ var (
 	containers    = append(strings.Fields("list forward_list queue stack priority_queue set map multiset multimap unordered_set unordered_map string"), sequences...)
 	growthMethods = strings.Fields("push_back emplace_back push_front emplace_front push emplace insert erase pop_back pop_front pop clear resize append")
 )
+
+var lockGuards = strings.Fields("lock_guard unique_lock scoped_lock shared_lock")
 
 // synchronizingMethods holds those of the C++ library's mutexes and atomic types.
 var synchronizingMethods = map[string]role{
@@ -133,14 +138,21 @@ func (w *walker) routineOf(call host.Call, d *host.Decl) *routine {
 			return &routine{"-", role}
 		}
 		return nil
+	case call.Qualifier == "std" && name == "lock":
+		return &routine{"-", locks}
 	case strings.HasPrefix(name, "omp_"): // even a stub that the program defines for builds without OpenMP
 		return cmp.Or(index[name], &routine{"-", pure})
 	case d != nil && d.Func != nil && d.Func.Stmt.Kind == host.Function, call.Qualifier != "" && call.Qualifier != "std":
 		return nil
-	case w.lang.IsFortran() && index[name] == nil && host.IsIntrinsic(name) && w.stmt.Expr() != call.Expr:
+	case w.lang.IsFortran() && index[name] == nil && host.IsIntrinsic(name) && !isCallStatement(w.stmt, call):
 		return &routine{"-", pure}
 	}
 	return index[name]
+}
+
+// isCallStatement reports whether a Fortran call is of a subroutine. A function's call may also be all of a test.
+func isCallStatement(s *host.Stmt, call host.Call) bool {
+	return s.Kind == host.Simple && s.Expr() == call.Expr
 }
 
 // replaceableRoutine returns what a call of BLAS or LAPACK does, or nil. A project may have its own of those.
@@ -186,15 +198,15 @@ func (w *walker) callRoutine(call plannedCall) {
 	}
 	switch r.role {
 	case locks:
-		w.locks = &lock{name: w.lockName(call.expr), next: w.locks}
+		w.locks = &lock{name: w.lockName(call.expr), born: w.lockBirth(call), next: w.locks}
 	case unlocks:
 		w.locks, w.released = w.locks.without(w.lockName(call.expr)), w.released || w.locks == nil
 	case asksThread, asksTeam, countsThreads, asksContext:
 		w.emit(&Event{Kind: Inquiry, Site: call.site()})
 	case triesLock:
-		w.tried = true
+		w.tried, w.spinner = true, w.stmt
 	case neverReturns:
-		w.block = nil
+		w.stop()
 	case grows:
 		l := w.locate(call.Object)
 		if call.expr.X.Op == "->" {
@@ -213,7 +225,7 @@ const Insert = "insert"
 // lockName returns the name of the lock that a call takes or releases. All the locks in one array count as one, and
 // one that a parameter or an unseen variable gives may be any.
 func (w *walker) lockName(call *host.Expr) uint64 {
-	if len(call.Args) == 0 {
+	if len(call.Args) != 1 {
 		return unknownLock
 	}
 	l := w.pointee(call.Args[0])
@@ -224,6 +236,18 @@ func (w *walker) lockName(call *host.Expr) uint64 {
 		return unknownLock
 	}
 	return l.Variable.hash
+}
+
+// lockBirth returns when the OpenMP lock that a call takes was declared, or 0 if it may be older than its variable.
+func (w *walker) lockBirth(call plannedCall) time {
+	if w.purpose == asCallee || w.lang.IsFortran() || !strings.HasPrefix(call.Name, "omp_") || len(call.expr.Args) != 1 {
+		return 0
+	}
+	l := w.pointee(call.expr.Args[0])
+	if v := l.Variable; v == nil || !l.IsWhole() || v.heap || v.Original != nil || v.Decl.Has(host.Reference) || !v.Decl.Init.IsZero() {
+		return 0
+	}
+	return l.Variable.born
 }
 
 // libraryValue returns the value of a call that has no summary.
@@ -237,6 +261,9 @@ func (w *walker) libraryValue(e *host.Expr) poly {
 			if all |= tainted & fromThread; arg.Unparen().Is(host.BinaryExpr, "==", "!=") { // as in "unlikely(i == 0)"
 				all |= tainted
 			}
+		}
+		if d := w.declOf(e.X.Unparen()); w.isLambdaThatAsks(d) {
+			all |= fromThread
 		}
 		if e.MayCall { // more likely an array
 			element := derived(operation, w.lang.Fold(call.Name), w.evalAll(e.Args)...)
@@ -288,6 +315,8 @@ func standardName(d *host.Decl) string {
 	return name
 }
 
+func isStandardGuard(d *host.Decl) bool { return slices.Contains(lockGuards, standardName(d)) }
+
 func isContainer(d *host.Decl) bool { return slices.Contains(containers, standardName(d)) }
 
 // isSequence reports whether a C++ expression is a container whose subscripts pick its elements.
@@ -302,27 +331,4 @@ func (w *walker) isSequence(e *host.Expr) bool {
 	}
 	text := shape.Decl.TypeText()
 	return depth == 0 || strings.Count(text, "vector<")+strings.Count(text, "array<") > depth
-}
-
-// hasAtomicType reports whether a declaration's type, or a typedef that it names, is one of the standard's atomic types.
-func hasAtomicType(d *host.Decl) bool {
-	for range 4 {
-		if d == nil {
-			break
-		}
-		if text := d.TypeText(); strings.Contains(text, "atomic<") || strings.Contains(text, "atomic_") || strings.Contains(text, "_Atomic") {
-			return true
-		}
-		d = d.Scope.Lookup(d.TypeName, d.Span.Start)
-	}
-	return false
-}
-
-// mayGuardItself reports whether a C++ variable is of a class whose operators may keep threads apart.
-func mayGuardItself(d *host.Decl) bool {
-	if members := d.Members(); members != nil {
-		return slices.ContainsFunc(members.Decls, func(m *host.Decl) bool { return strings.HasPrefix(m.Name, "operator") })
-	}
-	isAuto := d.TypeName == "" && d.Has(host.Reference)
-	return d.Type == host.UnknownType && !isContainer(d) && (isAuto || strings.Contains(d.TypeText(), "<"))
 }

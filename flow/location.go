@@ -22,12 +22,13 @@ type Variable struct {
 
 	born      time
 	hash      uint64
-	visit     int  // the last call of rollBack or merge that has met it
-	rank      int  // orders the variables of that merge
-	heap      bool // it is memory that a pointer holds
-	allocated bool // that memory comes from the procedure's own call of malloc
-	onDevice  bool // declare target keeps it on every device
-	counts    bool // it is the counter of a Fortran loop that is running, so nothing else can set it
+	visit     int   // the last call of rollBack or merge that has met it
+	rank      int   // orders the variables of that merge
+	heap      bool  // it is memory that a pointer holds
+	allocated bool  // that memory comes from the procedure's own call of malloc
+	onDevice  bool  // declare target keeps it on every device
+	holds     taint // of what has been stored in its parts, if it is a worker's own
+	counts    bool  // it is the counter of a Fortran loop that is running, so nothing else can set it
 }
 
 // Location is a variable or a part of one, or something that it points to.

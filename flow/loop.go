@@ -81,7 +81,8 @@ func (w *walker) loop(s *host.Stmt) {
 	if w.havoc(s); variable != nil {
 		variable.counts = false
 	}
-	if s.Kind == host.While && w.maySpin(s) {
+	if isEndless := control.Is(host.ControlExpr) && control.Y == nil; (s.Kind == host.While || isEndless) && w.maySpin(s) {
+		w.spinner = s
 		w.emit(&Event{Kind: Unseen, Site: Site{Span: s.Head}, orders: true})
 		if w.innermostTeam() != nil && len(s.Body) > 0 && len(w.jumps) == 0 && w.spinsOnAtomic(s) { // it may have waited for its turn
 			w.locks = &lock{name: anyLock, next: w.locks}

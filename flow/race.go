@@ -153,12 +153,14 @@ func (t *team) candidates(v *Variable) (writes []*Event, accesses accessSet) {
 	}
 	seen, written := map[alike]bool{}, map[string]int{}
 	accesses.byMember = map[string][]*Event{}
-	for _, e := range t.Accesses(v, t.Construct) {
+	all := t.Accesses(v, t.Construct)
+	serial := t.serialBranches(all)
+	for _, e := range all {
 		key := alike{e.Kind, e.hash(), 0, e.frame, e.locks, len(between(t.barriers, 0, e.at))}
 		if e.Kind == Write && !e.HasSubscripts() { // what is stored tells a temporary from a flag
 			key.value = e.value.hash()
 		}
-		if e.Kind == Escape || seen[key] || t.isUnclear(e) {
+		if e.Kind == Escape || e.isSetUp || seen[key] || t.isUnclear(e) || slices.ContainsFunc(serial, func(f *frame) bool { return f.holds(e.at) }) {
 			continue
 		}
 		member := e.firstMember()
@@ -241,7 +243,8 @@ func (t *team) part(e *Event) (found *Construct) {
 // test tells whether two accesses can meet.
 func (t *team) test(a, b *Event) (Race, meeting) {
 	r := Race{Write: a, Other: b, Reason: NoBarrier}
-	if a.cond.Excludes(b.cond) || a.locks.since(t.Start.locks).excludes(b.locks.since(t.Start.locks), t.level == teams) {
+	held, othersHeld := a.locks.since(t.Start.locks), b.locks.since(t.Start.locks)
+	if a.cond.Excludes(b.cond) || held.excludes(othersHeld, t.level == teams) && (a != b || !held.isOwn(t.Construct)) {
 		return r, never
 	}
 	first, second := t.part(a), t.part(b)

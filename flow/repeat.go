@@ -30,7 +30,7 @@ func (p *Procedure) RepeatsLoop(team *Construct, loop *host.Stmt) bool {
 		case e.Kind == Enter && e.Construct.divides&threads != 0:
 			return true
 		case !e.IsAccess():
-		case p.isOwnData(team, e.Variable, f), e.Kind == Write && team.varyingPlace(e):
+		case p.isOwnData(team, e.Variable, f), e.Kind == Write && (team.varyingPlace(e) || team.Shares(e.Variable) && team.guardTaint(e)&fromThread != 0):
 			return false // each worker brings its own part, as in a reduction by hand
 		case e.Kind == Write && (team.Shares(e.Variable) || isReduced(e.Variable)):
 			shows = shows || !e.Variable.Unsure && !team.isLeftToUnseen(e)
@@ -136,13 +136,18 @@ func (c *Construct) isLeftToUnseen(e *Event) bool {
 	if !e.IsLocked(c) {
 		tainted = 0
 	}
+	return (tainted|c.guardTaint(e))&fromUnseen != 0
+}
+
+// guardTaint returns the taints of the tests around an event, inside the construct.
+func (c *Construct) guardTaint(e *Event) (all taint) {
 	for f := e.frame; f != c.frame && f != nil; f = f.outer {
 		for _, guard := range f.guards {
-			_, more := guard.origin()
-			tainted |= more
+			_, tainted := guard.origin()
+			all |= tainted
 		}
 	}
-	return tainted&fromUnseen != 0
+	return all
 }
 
 // isOutput reports whether the statement that reads a counter only passes it on. A procedure that is not seen may

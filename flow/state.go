@@ -30,6 +30,9 @@ type state struct {
 	unlocks  map[*host.Stmt]bool  // the calls that end what may be an unseen lock
 	released bool                 // it has released a lock that it did not take
 	tried    bool                 // the last test has tried to take a lock
+	spinner  *host.Stmt           // the last statement that may have waited for a lock of the program's own making
+	minding  map[*host.Stmt]bool  // see [walker.mindsThreads]
+	captured []*Variable          // those that a lambda may change
 }
 
 // spareStates holds the room of walks that have ended.
@@ -41,6 +44,7 @@ func newState() *state {
 		names: arena.Emptied(s.names), aliases: arena.Emptied(s.aliases), values: arena.Emptied(s.values), undo: s.undo[:0],
 		contents: arena.Emptied(s.contents), labels: arena.Emptied(s.labels), callResults: arena.Emptied(s.callResults),
 		changed: arena.Emptied(s.changed), scoped: arena.Emptied(s.scoped), unlocks: arena.Emptied(s.unlocks), scanned: s.scanned,
+		minding: arena.Emptied(s.minding),
 	}
 	return s
 }
@@ -121,7 +125,7 @@ func (w *walker) variable(d *host.Decl) *Variable {
 	onDevice, _ := w.facts.sharing.Declared(d, sharing.Mapped, nil)
 	v.onDevice = v.onDevice || onDevice
 	v.Static, v.hash = true, mix(scan.Hash(name.file+name.name), uint64(name.at))
-	v.Threadprivate = v.Threadprivate || threadprivate || groupprivate
+	v.Threadprivate = v.Threadprivate || threadprivate || groupprivate || isThreadLocalInOtherArm(d)
 	v.Unsure = v.Unsure || w.hasUnseenSpecifier(d) || d.Common != nil && d.Scope.Open // an include may hold the threadprivate directive
 	w.statics[name], w.names[d] = v, v
 	return v
@@ -203,6 +207,15 @@ func (w *walker) touch(v *Variable, member string) {
 	}
 }
 
+// noteHeld records where the value of a member or an element comes from, as the thread's number in a private structure.
+func (w *walker) noteHeld(v *Variable, t taint) {
+	if v == nil || t == 0 || v.Static {
+		return
+	} else if team := w.innermostTeam(); team != nil && !team.Shares(v) || team == nil && w.purpose == asCallee && v.born > 0 {
+		v.holds |= t
+	}
+}
+
 // load returns the value at a location.
 func (w *walker) load(l Location) poly {
 	v := l.Variable
@@ -212,7 +225,7 @@ func (w *walker) load(l Location) poly {
 	if known, ok := w.values[v]; ok && l.IsWhole() {
 		return known.poly
 	}
-	s := w.newSymbol(load, 0, v.born, l.hash())
+	s := w.newSymbol(load, v.holds, v.born, l.hash())
 	s.place = l
 	for index := range l.values {
 		born, tainted := index.origin()
@@ -316,6 +329,9 @@ func (w *walker) merge(outcomes []outcome, test *poly) {
 		for _, one := range values {
 			born, tainted := one.origin()
 			merged.born, merged.taint = max(merged.born, born), merged.taint|tainted
+		}
+		if w.purpose == asCallee && test != nil && merged.born == 0 {
+			merged.choosesAmong(values)
 		}
 		if w.locks != nil { // as in "if (!taken) { taken = 1; won = 1; }"
 			merged.born, merged.taint = w.tick(), merged.taint|fromThread

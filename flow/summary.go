@@ -17,6 +17,7 @@ type summary struct {
 	// takes is the lock that it still holds when it returns, and releases says that it gives one up that it did not take.
 	takes     *lock
 	releases  bool
+	spins     bool            // it may wait for a lock of the program's own making
 	partial   bool            // it had more events than are kept
 	rewritten map[uint64]bool // the locations that it writes more than once, of which only the first write is kept
 
@@ -100,6 +101,7 @@ func (s *summary) take(w *walker) {
 	}
 	seen := map[key]bool{}
 	s.rewritten = map[uint64]bool{}
+	markSetUp(w.Events)
 	for _, e := range w.Events {
 		if e.IsAccess() && !s.isVisible(e.Location) || e.Kind == Unseen && !e.orders && len(s.events) > 0 && s.events[len(s.events)-1].Kind == Unseen {
 			continue
@@ -129,7 +131,7 @@ func (s *summary) take(w *walker) {
 	if len(s.events) > maxSummaryEvents {
 		s.events = nil
 	}
-	s.result, s.releases = w.result(), w.released
+	s.result, s.releases, s.spins = w.result(), w.released, w.spinner != nil
 	if len(w.scoped) == 0 && w.locks != nil && w.locks.name != anyLock || w.tried {
 		s.takes = &lock{name: unknownLock}
 	}
@@ -181,7 +183,7 @@ type instance struct {
 
 // replay makes the events of a summary at a call.
 func (w *walker) replay(call plannedCall, s *summary) {
-	in := instance{walker: w, call: call, summary: s, actual: arguments(call.expr, s.fn), symbols: map[*symbol]poly{}, frames: map[*frame]*frame{}}
+	in := instance{walker: w, call: call, summary: s, actual: call.argumentsFor(s.fn), symbols: map[*symbol]poly{}, frames: map[*frame]*frame{}}
 	for i, arg := range in.actual {
 		if arg == nil {
 			continue
@@ -211,6 +213,9 @@ func (w *walker) replay(call plannedCall, s *summary) {
 			made.Calls = slices.Concat(calls, e.Calls[:min(len(e.Calls), longest)])
 		}
 		made.value, made.frame, made.locks = in.value(e.value), in.frameOf(e.frame), e.locks.onto(w.locks)
+		if e.Kind == Write && e.Op != Insert && w.holdsAtomics(made.Location) {
+			made.locks = &lock{name: anyLock, next: made.locks}
+		}
 		if made.must = e.must && e.frame == nil; e.Kind == Write && s.rewritten[e.hash()] {
 			made.value = w.fresh(in.taint)
 		}
@@ -238,9 +243,15 @@ func (w *walker) replay(call plannedCall, s *summary) {
 	}
 	if s.partial {
 		w.emit(&Event{Kind: Unseen, Site: call.site()})
+		if call.passesObject {
+			w.escape(w.locate(call.Object), w.argumentSite(call.Object))
+		}
 		for _, arg := range call.expr.Args {
 			w.escape(w.locate(passed(arg)), w.argumentSite(arg))
 		}
+	}
+	if s.spins {
+		w.spinner = w.stmt
 	}
 	if s.releases {
 		w.locks, w.released = w.locks.without(unknownLock), w.released || w.locks == nil
@@ -293,11 +304,13 @@ func (in *instance) symbol(s *symbol) poly {
 	case s.kind == threadCount, s.kind == operation && len(s.operands) == 0:
 		made = s.poly()
 	case s.kind == load:
-		made = in.loaded(s.place)
+		made = in.loaded(s.place, s.taint&(fromThread|fromUnseen))
 	case s.kind == quotient:
 		made = divide(in.value(s.operands[0]), s.operands[1])
 	case s.kind == operation:
-		made = apply(s.name, in.each(s.operands)...)
+		if made, known = in.presence(s); !known {
+			made = apply(s.name, in.each(s.operands)...)
+		}
 	case s.kind == opaque:
 		made = in.fresh(s.taint | in.taint)
 	default:
@@ -310,12 +323,12 @@ func (in *instance) symbol(s *symbol) poly {
 }
 
 // loaded returns the value that a location of the callee has at the call.
-func (in *instance) loaded(l Location) poly {
+func (in *instance) loaded(l Location, tainted taint) poly {
 	if i, isParam := in.summary.params[l.Variable]; isParam && l.IsWhole() && in.actual[i] != nil {
 		return in.eval(in.actual[i])
 	}
 	if !in.summary.isVisible(l) {
-		return in.fresh(in.taint)
+		return in.fresh(tainted | in.taint)
 	}
 	return in.load(in.location(l))
 }
@@ -423,9 +436,9 @@ func (in *instance) frameOf(f *frame) *frame {
 		return made
 	}
 	made := placed(&in.frameSlab, in.arena, &frame{
-		outer: in.frameOf(f.outer), isLoop: f.isLoop, repeats: f.repeats, counter: in.own(f.counter), guards: in.constraintsOf(f.guards), bounds: in.constraintsOf(f.bounds),
+		outer: in.frameOf(f.outer), isLoop: f.isLoop, repeats: f.repeats, counter: in.own(f.counter), guards: in.guardsOf(f), bounds: in.constraintsOf(f.bounds),
 	})
-	in.frames[f] = made
+	in.frames[f], made.rival, made.isCommon = made, in.frames[f.rival], f.isCommon
 	if f.divider != nil {
 		made.divider = in.frameOf(f.divider.frame).construct
 		made.divider.loops = append(made.divider.loops, made)

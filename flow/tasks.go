@@ -135,7 +135,7 @@ func (p *Procedure) taskRaces(task *Construct) (races []Race) {
 		if i == farthest || t.completedBy(e) {
 			break
 		}
-		if end = e.at + 1; own[e.Variable] == nil {
+		if end = e.at + 1; own[e.Variable] == nil || isInOtherArm(e, task) {
 			continue
 		}
 		if other := taskAround(e, task); !slices.Contains(t.successors, other) && isOnSameSide(e, task) && (other == nil || !other.unsure) {
@@ -148,6 +148,17 @@ func (p *Procedure) taskRaces(task *Construct) (races []Race) {
 		p.nextIteration(task, loop, try)
 	}
 	return races
+}
+
+// isInOtherArm reports whether an event runs only where a task before it is not created, as in the serial arm of a cutoff.
+func isInOtherArm(e *Event, task *Construct) bool {
+	guard := guardOf(task.frame)
+	for f := e.frame; f != nil && f.start > task.frame.start; f = f.outer {
+		if guard != nil && slices.ContainsFunc(guard.guards, func(c constraint) bool { return slices.ContainsFunc(f.guards, c.opposite().is) }) {
+			return true
+		}
+	}
+	return e.frame.follows(task.Start)
 }
 
 // isOnSameSide reports whether an event uses the same memory as a task: both the host's, or both a device's.
@@ -184,12 +195,14 @@ func (p *Procedure) nextIteration(task *Construct, loop *frame, try func(*Event,
 	t := &pending{task: task, creator: creatorOf(task.frame.outer), successors: []*Construct{task}}
 	sameVariable := func(x, y Location) bool { return x.Variable == y.Variable }
 	events := between(p.Events, loop.start, loop.end)
-	for _, e := range events[:min(len(events), farthest)] {
+	events = events[:min(len(events), farthest)]
+	mayOrder := mayOrderIterations(events, loop)
+	for _, e := range events {
 		if e.Kind != Enter && e.Kind != Leave && t.completedBy(e) || e.Kind == Enter && e.Construct.serial {
 			return
 		}
 		// Which iterations the depend clauses order is not followed.
-		if other := taskAround(e, task); other != nil && (mayDepend(task, other, sameVariable) || len(task.Items) > 0 && len(other.Items) > 0 && other != task) {
+		if other := taskAround(e, task); other != nil && mayOrder && (mayDepend(task, other, sameVariable) || len(task.Items) > 0 && len(other.Items) > 0 && other != task) {
 			continue
 		}
 		if e.IsAccess() && e.Variable.born < loop.start && isOnSameSide(e, task) {
@@ -199,4 +212,32 @@ func (p *Procedure) nextIteration(task *Construct, loop *frame, try func(*Event,
 			})
 		}
 	}
+}
+
+// mayOrderIterations reports whether the depend clauses among a loop's events may name the same storage in two of its
+// iterations. They do not if all items of each variable are one element, which the loop's counter picks.
+func mayOrderIterations(events []*Event, loop *frame) bool {
+	places := map[*Variable]uint64{}
+	isCounted := func(index poly) bool {
+		return len(index.terms) == 1 && index.terms[0].monomial == monomial{loop.counter}
+	}
+	for _, e := range events {
+		if e.Kind != Enter {
+			continue
+		} else if e.Construct.unsure {
+			return true
+		}
+		for _, item := range e.Construct.Items {
+			if item.Clause.Kind != directives.ClauseDepend {
+				continue
+			}
+			place, known := places[item.Variable]
+			isObject := item.Clause.ModifierWord(directives.ModTaskDependenceType) == "depobj"
+			if item.Variable == nil || item.Variable.heap && !item.Variable.allocated || isObject || known && place != item.hash() || !slices.ContainsFunc(slices.Collect(item.values), isCounted) {
+				return true
+			}
+			places[item.Variable] = item.hash()
+		}
+	}
+	return false
 }

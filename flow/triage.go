@@ -149,7 +149,7 @@ func (a *Analysis) reachesOut(r *ast.Region) bool {
 		for _, call := range calls {
 			d := s.DeclOf(call.Expr.X.Unparen())
 			if s.Lang().IsFortran() {
-				if isFunction := s.Expr() != call.Expr; !isFunction || !host.IsIntrinsic(s.Lang().Fold(call.Name)) {
+				if isCallStatement(s, call) || !host.IsIntrinsic(s.Lang().Fold(call.Name)) {
 					return true
 				}
 			} else if routines, _ := routineIndex(); routines[call.Name] != nil || replaceableRoutine(call) != nil {

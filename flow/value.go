@@ -24,7 +24,7 @@ type symbol struct {
 
 	size     int32    // how many symbols its operands and its place are made of
 	name     string   // of an operation
-	operands []poly   // of an operation or a quotient; for a counter, the greatest value, if that is known
+	operands []poly   // of an operation, a quotient or a choice; for a counter, the greatest value, if that is known
 	place    Location // of a load
 	alone    [1]term  // see [symbol.poly]
 }
@@ -88,6 +88,9 @@ const (
 	maxTerms       = 16
 	maxCoefficient = 1 << 30
 )
+
+// maxParts bounds the size of a symbol.
+const maxParts = 64
 
 func number(n int64) poly { return poly{constant: n} }
 
@@ -270,12 +273,24 @@ func derived(kind symbolKind, name string, operands ...poly) *symbol {
 
 // include counts a value among the symbol's parts. One with too many becomes opaque, so that all work on it is bounded.
 func (s *symbol) include(part poly) {
-	const most = 64
 	for other := range part.symbols {
 		s.size += 1 + other.size
 	}
-	if s.size > most || s.kind == opaque {
+	if s.size > maxParts || s.kind == opaque {
 		s.kind, s.name, s.operands, s.place, s.size = opaque, "", nil, Location{}, 0
+	}
+}
+
+// choosesAmong records what an opaque symbol is computed from, unless that is too much.
+func (s *symbol) choosesAmong(values []value) {
+	for _, one := range values {
+		for other := range one.symbols {
+			s.size += 1 + other.size
+		}
+		s.operands = append(s.operands, one.poly)
+	}
+	if s.size > maxParts {
+		s.operands, s.size = nil, 0
 	}
 }
 

@@ -31,12 +31,14 @@ type walker struct {
 	locks  *lock
 	unsure int // how many unseen macros may have made a construct around the place
 
-	exits    []*exit // the loops and other statements around the place that a jump can leave
-	returns  *exit
-	jumps    []jump
-	dividing *Construct // the construct that divides the next loop
-	toDivide int        // how many more loops it divides
-	results  []poly     // that its return statements give
+	exits       []*exit // the loops and other statements around the place that a jump can leave
+	returns     *exit
+	jumps       []jump
+	dividing    *Construct // the construct that divides the next loop
+	toDivide    int        // how many more loops it divides
+	results     []poly     // that its return statements give
+	inSerialArm bool       // see [walker.isSerialArm]
+	stopped     time       // when a path last ended the program
 }
 
 // purpose says how much of a procedure a walk takes.
@@ -174,10 +176,14 @@ func (w *walker) list(stmts host.Stmts) {
 		if w.purpose == asSketch && w.innermostConstruct() == nil && !w.sketched[s] {
 			continue
 		}
-		if w.cond.Implies(s.Cond) {
+		switch mayGovern := governedTo > 0 || governed != nil; {
+		case w.isOtherEntry(s):
+		case w.cond.Implies(s.Cond):
 			w.statement(s, stmts[i+1:])
-		} else {
-			w.compiledIf(s, stmts[i+1:], governedTo > 0 || governed != nil)
+		case w.isSerialArm(stmts, i):
+			w.serialArm(func() { w.compiledIf(s, stmts[i+1:], mayGovern) })
+		default:
+			w.compiledIf(s, stmts[i+1:], mayGovern)
 		}
 		w.guardRest(s, jumps)
 	}
@@ -213,6 +219,7 @@ func (w *walker) statement(s *host.Stmt, rest host.Stmts) {
 		w.directive(w.File.RegionOf(s))
 	case host.If:
 		w.branches(s.Body, s)
+		w.guessOptionalLock(s, rest)
 	case host.Switch, host.Try:
 		w.cases(s)
 	case host.For, host.RangeFor, host.Concurrent, host.While:
@@ -224,7 +231,11 @@ func (w *walker) statement(s *host.Stmt, rest host.Stmts) {
 	case host.Opaque:
 		w.opaque(s)
 	case host.Simple, host.Declaration:
-		w.head(s, nil)
+		if w.lang == source.CPP && len(s.Decls) > 0 && s.Decls[0].Has(host.Save) && !s.Decls[0].Has(host.ThreadLocal) {
+			w.alone(func() { w.head(s, nil) }) // one thread initializes a static variable, and the others wait for it
+		} else {
+			w.head(s, nil)
+		}
 		w.guessLock(s, rest)
 		w.nestedCode(s)
 	case host.Block, host.Construct:
@@ -272,27 +283,6 @@ func (w *walker) opaque(s *host.Stmt) {
 	}
 	if isStatement := len(s.Body) == 0 && s.Expr().Is(host.CallExpr) && len(s.Expr().Args) > 0 && s.Span.End > s.Head.End; isStatement || len(s.Body) > 0 {
 		w.unsure--
-	}
-}
-
-// nestedCode takes the lambdas and statement expressions in a statement. When a lambda runs is not known, so the
-// variables that it names escape.
-func (w *walker) nestedCode(s *host.Stmt) {
-	for _, inner := range s.Body {
-		if inner.Kind == host.Block {
-			w.alternatives(nil, func() { w.blockOf(inner) }, func() {})
-			continue
-		}
-		escaped := map[*host.Decl]bool{}
-		for below := range inner.Body.All() {
-			for _, use := range w.facts.sharing.Uses(below) {
-				mayChange := use.Access&(host.Write|host.Escape) != 0 || below.Kind == host.Return // which may be by reference
-				if d := use.Decl; d != nil && d.IsVariable() && mayChange && !escaped[d] && !w.File.Host.Declares(d, inner.Span) {
-					escaped[d] = true
-					w.escape(Location{Variable: w.variable(d)}, Site{Span: inner.Span, Name: d.Name})
-				}
-			}
-		}
 	}
 }
 
@@ -344,18 +334,21 @@ func (w *walker) branches(parts host.Stmts, whole *host.Stmt) {
 	}
 	tries := w.tried || len(first.Decls) == 1 && w.isGuard(first.Decls[0], whole.Body)
 	w.tried = false
+	var taken *frame
 	w.alternatives(&chooses, func() {
-		w.push(frame{guards: holds})
+		taken = w.push(frame{guards: holds})
 		if tries {
 			w.locks = &lock{name: anyLock, next: locks}
 		}
 		w.list(first.Body)
 	}, func() {
-		w.push(frame{guards: fails})
+		if w.push(frame{guards: fails, rival: taken}); slices.ContainsFunc(first.Decls, isStandardGuard) {
+			w.locks = &lock{name: anyLock, next: locks}
+		}
 		w.branches(parts[1:], whole)
 	})
 	if len(whole.Body) == 1 && endsInJump(first) {
-		if w.push(frame{guards: fails}); tries {
+		if w.push(frame{guards: fails, rival: taken}); tries {
 			w.locks = &lock{name: anyLock, next: locks}
 		}
 	}
@@ -376,9 +369,10 @@ func (w *walker) cases(s *host.Stmt) {
 	leave := &exit{stmt: s, after: w.unlisted(), next: w.block}
 	w.exits = append(w.exits, leave)
 	var paths []func()
+	var previous *frame
 	for i, body := range casesOf(s) {
 		paths = append(paths, func() {
-			w.push(frame{guards: []constraint{{poly: selector.minus(number(int64(i))), relation: zero}}})
+			previous = w.push(frame{guards: []constraint{{poly: selector.minus(number(int64(i))), relation: zero}}, rival: previous})
 			w.list(body)
 			if w.block == nil { // a break has left its values behind
 				w.block = leave.after

@@ -214,6 +214,9 @@ func (x raced) isSetBeforeUse(scope *flow.Construct) bool {
 	if first <= 0 || !isSelf || x.accesses[0].Op != "" || x.accesses[0] != x.races[0].Write && !x.accesses[0].HasSubscripts() {
 		return false
 	}
+	if x.races[0].Loop == nil && x.accesses[0].PlaceVaries(x.construct) {
+		return false // the workers have filled it together
+	}
 	if write := x.races[0].Write; !x.races[0].DataDependent && write.Varies(x.construct) && x.accesses[first].Kind == flow.Read {
 		return true // the tests come out alike for all, so either each sets it or none does
 	}
