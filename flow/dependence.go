@@ -132,7 +132,7 @@ func (p *pair) meetUnder(frames [2]*frame, given []constraint) meeting {
 
 func (p *pair) decide(frames [2]*frame, given []constraint) meeting {
 	equations, ok := overlap(p.a.Location, p.b.Location, p.rename)
-	if !ok || slices.ContainsFunc(equations, func(e poly) bool { return e.isConstant() && e.constant != 0 }) {
+	if !ok || !countAlike(p.a.Location, p.b.Location) || slices.ContainsFunc(equations, func(e poly) bool { return e.isConstant() && e.constant != 0 }) {
 		return never
 	}
 	for _, c := range given { // the usual case: a subscript is the counter itself
@@ -231,6 +231,17 @@ func (c constraint) opposite() constraint {
 		return constraint{c.poly, zero}
 	}
 	return constraint{poly: number(-1).minus(c.poly)}
+}
+
+// fails reports whether a constraint is of numbers alone, and does not hold.
+func (c constraint) fails() bool {
+	switch {
+	case !c.isConstant():
+		return false
+	case c.relation == zero, c.relation == nonZero:
+		return (c.constant == 0) != (c.relation == zero)
+	}
+	return c.constant < 0
 }
 
 func (c constraint) is(other constraint) bool {

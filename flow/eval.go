@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/flow/internal/ilp"
@@ -314,7 +315,7 @@ func (w *walker) pointee(e *host.Expr) Location {
 		return w.locate(e.X)
 	case e.Kind == host.CastExpr: // it may change the size of an element, so only the start stays known
 		if target := w.pointee(e.X); !target.HasSubscripts() || e.X.Unparen().Kind == host.NameExpr && w.shapeOf(e.X).Rank == 1 {
-			return target
+			return w.recast(target, e)
 		}
 		return Location{}
 	case e.Is(host.BinaryExpr, "+") && w.isAddress(e.Y):
@@ -342,6 +343,22 @@ func (w *walker) pointee(e *host.Expr) Location {
 		return w.at(l, true)
 	}
 	return Location{}
+}
+
+// recast returns the location that a cast pointer points to, in units of the cast's type.
+func (w *walker) recast(target Location, cast *host.Expr) Location {
+	last, from := len(target.path)-1, w.shapeOf(cast.X).Decl
+	if last < 0 || target.path[last].member != "" || from == nil {
+		return target
+	}
+	element := func(text string) string { return strings.Trim(strings.ReplaceAll(text, "const", ""), "* ") }
+	to := element(cast.Y.String())
+	if to == element(from.TypeText()) {
+		return target
+	}
+	moved := target.path[last]
+	moved.unit = uint32(scan.Hash(to))
+	return w.then(Location{target.Variable, target.path[:last]}, moved)
 }
 
 func (w *walker) isAllocation(call *host.Expr) bool {

@@ -112,6 +112,9 @@ func (e *Event) IsConditionalInCallee() bool { return e.calleeTests }
 
 func (f *frame) isTestOfData() bool {
 	for _, c := range f.guards {
+		if c.fails() { // what it guards does not surely happen either
+			return true
+		}
 		for s := range c.symbols {
 			if !s.isVariable() {
 				return true

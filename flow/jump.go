@@ -26,8 +26,8 @@ type jump struct {
 func (w *walker) guardRest(s *host.Stmt, jumps int) {
 	left := slices.DeleteFunc(w.jumps[min(jumps, len(w.jumps)):], func(j jump) bool { return j.target == s })
 	w.jumps = w.jumps[:min(jumps, len(w.jumps))+len(left)]
-	if len(left) == 0 || w.block == nil || s.Kind == host.If && endsInJump(s.Body[0]) && len(s.Body) == 1 {
-		return // the last was guarded exactly, by [walker.branches]
+	if len(left) == 0 || w.block == nil || s.Kind == host.If && endsInJump(s.Body[0]) && len(s.Body) == 1 && w.cond.Implies(s.Cond) {
+		return // the last was guarded exactly, by [walker.branches]; under an #if, that guard ends with the arm
 	}
 	test := w.newSymbol(opaque, 0, 0, w.nextHash())
 	for _, j := range left {
@@ -131,10 +131,16 @@ func (w *walker) jump(s *host.Stmt) {
 		for _, label := range s.Targets() {
 			w.link(w.block, w.labelBlock(label.Text))
 		}
-		if w.jumps = append(w.jumps, j); s.Lang().IsFortran() && len(s.Targets()) > 1 {
+		chooses := s.Lang().IsFortran() && len(s.Targets()) > 1
+		if chooses && s.Expr() != nil { // an arithmetic if or a computed go to is a test too
+			born, tainted := apply("go to", w.evalAll(s.Expr().Args)...).origin()
+			j.born, j.taint = max(j.born, born), j.taint|tainted
+		}
+		if w.jumps = append(w.jumps, j); chooses {
 			return // a computed go to may also go on
 		}
 	case host.Return:
+		w.returnsLocked = w.returnsLocked || w.locks != nil && w.locks.name != anyLock
 		if w.link(w.block, w.returns.after); !w.lang.IsFortran() {
 			result := w.eval(s.Expr())
 			if result.isConstant() && j.taint&fromThread != 0 && w.lastTestIsLinear() { // as in "if (id == 0) return true"

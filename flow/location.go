@@ -41,7 +41,8 @@ type Location struct {
 type step struct {
 	member     string // folded
 	subscripts []subscript
-	indirect   bool // the subscript applies to a pointer, so the step leaves the storage that holds that
+	unit       uint32 // stands for the type of the elements that the subscript counts, if a cast has changed that
+	indirect   bool   // the subscript applies to a pointer, so the step leaves the storage that holds that
 }
 
 type subscript struct {
@@ -129,7 +130,7 @@ func (l Location) hash() uint64 {
 // subscriptsHash is that of all but the variable.
 func (l Location) subscriptsHash() (h uint64) {
 	for _, s := range l.path {
-		if h = mix(h, scan.Hash(s.member)); s.indirect {
+		if h = mix(h, scan.Hash(s.member)+uint64(s.unit)); s.indirect {
 			h++
 		}
 	}
@@ -155,6 +156,18 @@ func overlap(a, b Location, rename func(poly) poly) (differences []poly, ok bool
 	// The whole of something holds its parts, but not what they point to.
 	beyond := Location{path: slices.Concat(a.path[common:], b.path[common:])}
 	return differences, !beyond.IsIndirect()
+}
+
+// countAlike reports whether the subscripts of two locations can be compared: no cast has given them different units, or
+// both name the first element.
+func countAlike(a, b Location) bool {
+	for i := range min(len(a.path), len(b.path)) {
+		if a.path[i].unit != b.path[i].unit {
+			isOffset := func(index subscript) bool { return !index.equals(poly{}) }
+			return !slices.ContainsFunc(a.path[i].subscripts, isOffset) && !slices.ContainsFunc(b.path[i].subscripts, isOffset)
+		}
+	}
+	return true
 }
 
 // MayOverlap reports whether two locations are in one variable, and no member or constant subscript tells them apart.

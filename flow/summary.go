@@ -132,7 +132,7 @@ func (s *summary) take(w *walker) {
 		s.events = nil
 	}
 	s.result, s.releases, s.spins = w.result(), w.released, w.spinner != nil
-	if len(w.scoped) == 0 && w.locks != nil && w.locks.name != anyLock || w.tried {
+	if len(w.scoped) == 0 && (w.returnsLocked || w.locks != nil && w.locks.name != anyLock) || w.tried {
 		s.takes = &lock{name: unknownLock}
 	}
 }
@@ -416,6 +416,8 @@ func (in *instance) argument(param *Variable, arg *host.Expr, path []step) (Loca
 		return in.within(base, subscripts, func(i int) poly { return lower[i] }), path[1:]
 	case shape.Rank != len(subscripts):
 		return Location{}, nil
+	case shape.Decl.Has(host.Allocatable | host.Pointer): // its bounds are not declared, and are most likely the dummy's
+		return base, path
 	}
 	for i := range subscripts {
 		subscripts[i].poly = subscripts[i].minus(lower[i]).plus(in.lowerBound(shape.Decl, i))

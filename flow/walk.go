@@ -31,14 +31,15 @@ type walker struct {
 	locks  *lock
 	unsure int // how many unseen macros may have made a construct around the place
 
-	exits       []*exit // the loops and other statements around the place that a jump can leave
-	returns     *exit
-	jumps       []jump
-	dividing    *Construct // the construct that divides the next loop
-	toDivide    int        // how many more loops it divides
-	results     []poly     // that its return statements give
-	inSerialArm bool       // see [walker.isSerialArm]
-	stopped     time       // when a path last ended the program
+	exits         []*exit // the loops and other statements around the place that a jump can leave
+	returns       *exit
+	jumps         []jump
+	dividing      *Construct // the construct that divides the next loop
+	toDivide      int        // how many more loops it divides
+	results       []poly     // that its return statements give
+	inSerialArm   bool       // see [walker.isSerialArm]
+	returnsLocked bool       // some return statement is reached with a lock held
+	stopped       time       // when a path last ended the program
 }
 
 // purpose says how much of a procedure a walk takes.
@@ -373,7 +374,11 @@ func (w *walker) cases(s *host.Stmt) {
 	for i, body := range casesOf(s) {
 		paths = append(paths, func() {
 			previous = w.push(frame{guards: []constraint{{poly: selector.minus(number(int64(i))), relation: zero}}, rival: previous})
+			locks, breaks := w.locks, len(leave.after.Preds)
 			w.list(body)
+			if w.block == nil && len(leave.after.Preds) == breaks { // it jumps further, so what it unlocks stays locked here
+				w.locks = locks
+			}
 			if w.block == nil { // a break has left its values behind
 				w.block = leave.after
 			}
