@@ -449,7 +449,7 @@ func appendRange(all []constraint, s *symbol) []constraint {
 		if all = append(all, constraint{poly: own}); len(s.operands) > 0 {
 			all = append(all, constraint{poly: s.operands[0].minus(own)})
 		}
-		if len(s.operands) > 0 && isUnclearBound(s.operands[0]) { // only the first iteration is sure
+		if s.onlyFirst {
 			all = append(all, constraint{own, zero})
 		}
 	case operation:
@@ -473,14 +473,3 @@ func appendRange(all []constraint, s *symbol) []constraint {
 }
 
 func (s *symbol) isMinimum() bool { return s.kind == operation && s.name == "min" }
-
-// isUnclearBound reports whether a loop's bound is computed from an outer counter in a way that is not followed. It may
-// be just what keeps the outer iterations apart.
-func isUnclearBound(last poly) bool {
-	for s := range last.symbols {
-		if s.isMinimum() && slices.ContainsFunc(s.operands, isUnclearBound) || !s.isMinimum() && !s.isVariable() && s.taint&fromCounter != 0 {
-			return true
-		}
-	}
-	return false
-}

@@ -49,6 +49,7 @@ func (w *walker) loop(s *host.Stmt) {
 			w.set(w.variable(s.Decls[0]), value{poly: w.load(element)})
 		}
 	}
+	f.counter.onlyFirst = w.hasUnclearBound(f.counter)
 
 	top, leave := w.unlisted(), &exit{stmt: s, after: w.unlisted(), next: w.unlisted()}
 	w.join(top)
@@ -88,6 +89,30 @@ func (w *walker) loop(s *host.Stmt) {
 			w.locks = &lock{name: anyLock, next: w.locks}
 		}
 	}
+}
+
+// hasUnclearBound reports whether an inner loop's bound is computed from the counters of a divided loop, or of a team's
+// loops, in a way that is not followed. It may be just what keeps the workers apart.
+func (w *walker) hasUnclearBound(counter *symbol) bool {
+	if counter.divided || len(counter.operands) == 0 {
+		return false
+	}
+	for f := w.frame; f != nil; f = f.outer {
+		if f.construct != nil && (f.construct.divides != 0 || f.construct.startsWork()) {
+			return isUnclearSince(counter.operands[0], f.start)
+		}
+	}
+	return false
+}
+
+func isUnclearSince(bound poly, start time) bool {
+	for s := range bound.symbols {
+		if s.isMinimum() && slices.ContainsFunc(s.operands, func(operand poly) bool { return isUnclearSince(operand, start) }) ||
+			!s.isMinimum() && !s.isVariable() && s.taint&fromCounter != 0 && s.born >= start {
+			return true
+		}
+	}
+	return false
 }
 
 // testsLast reports whether a loop is C's do-while.

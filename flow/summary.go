@@ -316,6 +316,7 @@ func (in *instance) symbol(s *symbol) poly {
 	default:
 		own := in.newSymbol(s.kind, s.taint, in.tick(), in.nextHash())
 		own.divided, own.operands = s.divided, in.each(s.operands)
+		own.onlyFirst = s.kind == counter && (s.onlyFirst || in.hasUnclearBound(own))
 		made = own.poly()
 	}
 	in.symbols[s] = made

@@ -19,8 +19,10 @@ type symbol struct {
 	taint taint
 	// divided marks the counter of a loop whose iterations a construct divides.
 	divided bool
-	born    time   // when it got its value, or the last of its operands did
-	hash    uint64 // equal for symbols that surely have equal values
+	// onlyFirst marks a counter of which only the first value is sure; see [walker.hasUnclearBound].
+	onlyFirst bool
+	born      time   // when it got its value, or the last of its operands did
+	hash      uint64 // equal for symbols that surely have equal values
 
 	size     int32    // how many symbols its operands and its place are made of
 	name     string   // of an operation
