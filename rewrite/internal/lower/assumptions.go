@@ -76,13 +76,13 @@ func (w *lowerer) whyUncertain(r *ast.Region, answers []*resolve.Site) string {
 		return "its context depends on the macro in `" + strings.TrimSpace(w.firstLine(at)) + "`, whose definition is not certain; give -D or -I"
 	}
 	for _, v := range w.openDeclarations {
-		isRequires := v.Directive.Name.Is(directives.Requires)
+		isRequires := v.Name.Is(directives.Requires)
 		bears := isRequires && asksOfRequirements(r) || !isRequires && w.asksOfConstructs(r)
 		if bears && v.file != w.File.Source {
 			return fmt.Sprintf("its choice may depend on whether %s becomes `%s`; lower that file first", v.file.Position(v.Span.Start), v.Name)
 		}
-		if bears && !r.Stmt.Span.Contains(v.Directive.Span) {
-			return fmt.Sprintf("its choice may depend on whether line %d becomes `%s`", w.File.Source.Line(v.Directive.Span.Start), v.Directive.Name)
+		if bears && !r.Stmt.Span.Contains(v.Span) {
+			return fmt.Sprintf("its choice may depend on whether line %d becomes `%s`", w.File.Source.Line(v.Span.Start), v.Name)
 		}
 	}
 	for _, s := range answers {
