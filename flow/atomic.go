@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/text/spacing"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -49,8 +50,8 @@ func (a *Analysis) hasAtomicType(d *host.Decl) bool {
 // spellsAtomic follows the typedefs in a declaration's type, to some depth. For "auto" it reads the initializer.
 func spellsAtomic(d *host.Decl, depth int) bool {
 	text := d.TypeText()
-	if strings.HasSuffix(text, "auto") && d.File() != nil {
-		text, _, _ = strings.Cut(d.File().Source.Slice(d.Init), "(")
+	if strings.HasSuffix(text, "auto") {
+		text, _, _ = strings.Cut(spacing.String(d.InitTokens()), "(")
 	}
 	if strings.Contains(text, "atomic<") || strings.Contains(text, "atomic_") || strings.Contains(text, "_Atomic") {
 		return true

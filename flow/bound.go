@@ -30,8 +30,8 @@ func (w *walker) bind(call *plannedCall, binding *host.Decl) {
 		return
 	}
 	name := binding.Name
-	if !binding.Init.IsZero() {
-		name = binding.File().Source.Slice(binding.Init)
+	if target := binding.InitTokens(); len(target) > 0 {
+		name = target[0].Text
 	}
 	all := binding.Scope.Outer.LookupAll(name, binding.Span.Start)
 	if len(all) != 1 || all[0].Func == nil || all[0].Func.Stmt == nil || all[0].Func.Stmt.Kind != host.Function {

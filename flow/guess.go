@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
+	"github.com/ompfront/ompfront/internal/text/spacing"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -111,7 +112,7 @@ func (w *walker) isGuard(d *host.Decl, rest host.Stmts) bool {
 		return false
 	case isStandardGuard(d):
 		return true
-	case d.Has(host.Reference) && !strings.HasSuffix(d.File().Source.Slice(d.Init), ")"): // only a call makes an object for it
+	case d.Has(host.Reference) && !strings.HasSuffix(spacing.String(d.InitTokens()), ")"): // only a call makes an object for it
 		return false
 	}
 	for s := range rest.All() {

@@ -137,6 +137,9 @@ func (d *Decl) TypeText() string {
 	return spacing.String(tokens)
 }
 
+// InitTokens returns the tokens of Init, or nil if there is none.
+func (d *Decl) InitTokens() []source.Token { return d.tokensIn(nil, d.Init) }
+
 // Bounds returns the bounds of each dimension as written, outermost first in C. One is a SectionExpr for Fortran's
 // "0:n" or ":", and nil for C's "[]".
 func (d *Decl) Bounds() (bounds []*Expr) {

@@ -2,11 +2,11 @@ package scope
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ompfront/ompfront/host"
 	"github.com/ompfront/ompfront/internal/text/scan"
-	"github.com/ompfront/ompfront/rewrite/internal/textfile"
 	"github.com/ompfront/ompfront/source"
 )
 
@@ -23,12 +23,14 @@ func (f *File) checkListable(d *host.Decl) error {
 	if !d.IsVariable() || !d.Stmt.Head.Contains(d.Span) {
 		return nil
 	}
-	text := d.File().Source
-	if d.Kind == host.Parameter && strings.HasSuffix(strings.TrimSpace(text.Slice(textfile.Span(d.Stmt.Head.Start, d.Span.Start))), "...") {
+	tokens := scan.Run(d.Stmt.Tokens())
+	follows := func(name *host.Decl, sign string) bool {
+		return tokens.Is(slices.IndexFunc(tokens, func(t source.Token) bool { return t.Span == name.Span })-1, sign)
+	}
+	if d.Kind == host.Parameter && follows(d, "...") {
 		return fmt.Errorf("`%s` is a parameter pack, which no clause can list", d.Name)
 	}
-	if first := d.Stmt.Decls; d.Kind == host.Variable && len(first) > 0 && first[0].Span.Start > d.Stmt.Head.Start &&
-		strings.HasSuffix(strings.TrimSpace(text.Slice(textfile.Span(d.Stmt.Head.Start, first[0].Span.Start))), "[") {
+	if d.Kind == host.Variable && len(d.Stmt.Decls) > 0 && follows(d.Stmt.Decls[0], "[") {
 		return fmt.Errorf("`%s` is a structured binding, which not every compiler can list", d.Name)
 	}
 	return nil
