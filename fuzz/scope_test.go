@@ -63,17 +63,17 @@ func scopeEdits(t tester, f *ast.File, opts rewrite.ScopeOptions) (edits []sourc
 // variablePlace names a variable of a construct in a way that changes to directives do not move.
 type variablePlace struct {
 	construct, name string
-	first           int // the number of the construct's first statement, among those that are no directives
+	after           int // how many statements that are no directives come before the construct
 	depth           int
 }
 
 // attributesOf returns the attributes that each variable has, over all #if readings and contexts. With onlySure it
 // leaves out what need not be listed: constants, and names that a compiler may not take for a variable's use.
 func attributesOf(f *ast.File, onlySure bool) map[variablePlace]map[string]bool {
-	numbers := map[*host.Stmt]int{}
+	after, count := map[*host.Stmt]int{}, 0
 	for s := range f.Host.Stmts.All() {
-		if s.Kind != host.Directive {
-			numbers[s] = len(numbers) + 1
+		if after[s] = count; s.Kind != host.Directive {
+			count++
 		}
 	}
 	isSure := func(use sharing.Use) bool { return !use.Unsure && use.Access != host.Unevaluated }
@@ -86,7 +86,7 @@ func attributesOf(f *ast.File, onlySure bool) map[variablePlace]map[string]bool 
 					if v.Decl == nil || v.Local || onlySure && (!v.Decl.IsVariable() || v.Decl.Has(host.Const) || !slices.ContainsFunc(v.Uses, isSure)) {
 						continue
 					}
-					place := variablePlace{fmt.Sprint(variant.Directive.Name, variant.When), f.Source.Lang().Fold(v.Name), numbers[r.Body.First()], depth}
+					place := variablePlace{fmt.Sprint(variant.Directive.Name, variant.When), f.Source.Lang().Fold(v.Name), after[r.Stmt], depth}
 					if all[place] == nil {
 						all[place] = map[string]bool{}
 					}
