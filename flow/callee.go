@@ -163,9 +163,9 @@ func (w *walker) summaryOfExternal(call host.Call) *summary {
 	if known || w.options.Definition == nil || !w.mayHop() || !w.affords(callAllowance/8) {
 		return s
 	}
-	if f, file, isUnclear := w.options.Definition(call, w.stmt); f != nil {
+	if f, file, isAmbiguous := w.options.Definition(call, w.stmt); f != nil {
 		s = w.summaryAcross(f, file)
-	} else if isUnclear {
+	} else if isAmbiguous {
 		w.cuts.note(call.NameSpan, "`%s` has several definitions, and it is unclear which one is linked", call.Name)
 	}
 	w.definitions[name] = s

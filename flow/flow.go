@@ -27,7 +27,7 @@ import (
 type Options struct {
 	// Definition returns the definition, in another file, of the external procedure that a statement calls. It returns
 	// nil if there is none, or if there are several and it is unclear which one is linked.
-	Definition func(call host.Call, at *host.Stmt) (f *host.Func, in *ast.File, isUnclear bool)
+	Definition func(call host.Call, at *host.Stmt) (f *host.Func, in *ast.File, isAmbiguous bool)
 	// Unabridged returns a header or a module's file with all its code, or nil.
 	Unabridged func(imported *source.File) *ast.File
 	// MapsElsewhere reports whether another file of the program may put data on a device for a while. If it is

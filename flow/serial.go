@@ -3,32 +3,13 @@ package flow
 import (
 	"slices"
 
-	"github.com/ompfront/ompfront/ast"
 	"github.com/ompfront/ompfront/directives"
 	"github.com/ompfront/ompfront/host"
 )
 
 // This file finds the code that is written for a single thread, beside a version for several.
 
-// threadedBuilds returns the condition under which a procedure has some directive for its caller's team, or nil if it
-// never has. The other #if arms are its version for builds without OpenMP, which no team calls.
-func threadedBuilds(f *host.Func, file *ast.File) *host.Cond {
-	none := (*host.Cond)(nil).Not()
-	builds := none
-	for s := range f.Stmt.Body.All() {
-		if s.Kind != host.Directive {
-			continue
-		}
-		if r := file.RegionOf(s); r != nil && r.Parent == nil && bindsToCallersTeam(r.Directive.Name.First()) && !s.Cond.Implies(builds) {
-			builds = builds.Or(s.Cond)
-		}
-	}
-	if builds == none {
-		return nil
-	}
-	return builds
-}
-
+// bindsToCallersTeam reports whether an orphaned directive of a kind shares work or synchronizes with the encountering team.
 func bindsToCallersTeam(k directives.Kind) bool {
 	return k.Has(directives.Worksharing) || slices.Contains([]directives.Kind{
 		directives.Barrier, directives.Master, directives.Masked, directives.Critical, directives.Atomic, directives.Ordered}, k)

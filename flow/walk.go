@@ -64,9 +64,6 @@ func (a *Analysis) walk(f *host.Func, file *ast.File, why purpose, in *memory) *
 	if f != nil {
 		body, w.cond = f.Stmt.Body, f.Stmt.Cond
 	}
-	if why == asCallee {
-		w.cond = w.cond.Narrow(threadedBuilds(f, file))
-	}
 	if w.followAll = why == asCallee || why == inFull && movesData(file, body); why == asSketch {
 		w.sketched = a.sketched(f)
 	}
